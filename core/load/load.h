@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/analysis/run.h"
+
+#include <functional>
+
+namespace rankscope {
+
+struct LoadOptions {
+    std::vector<std::string> paths; ///< Folders, files, archives, indexes, or "-" for standard input.
+    std::string job;                ///< Empty for the newest.
+    /// A site's own file name or label, with %r for the rank, %h a host, %p a pid and * anything.
+    std::string rankPattern;
+    std::vector<std::string> binaries;
+    bool useCache = true;
+    int threads = 0; ///< 0 chooses.
+};
+
+/// Both are called from any thread, and may be empty.
+struct LoadMonitor {
+    std::function<void(std::uint64_t bytesDone, std::uint64_t bytesInAll)> progress;
+    std::function<bool()> cancelled;
+};
+
+/// Reads and analyses a run, and blocks until it is done. Null if it was cancelled.
+/// Throws a UserError for a missing or empty folder, a damaged index, an unknown job or a bad pattern.
+RunPointer loadRun(const LoadOptions& options, const LoadMonitor& monitor = {});
+
+/// Whether a file was added, removed or written since the run was read. It lists the whole run again.
+bool changedOnDisk(const Run& run);
+
+/// Writes the facts of all the run's jobs to one file, atomically. Throws a UserError if it cannot.
+void writeIndex(const Run& run, const std::map<std::string, KeptSource>& sources, const std::string& path);
+
+} // namespace rankscope

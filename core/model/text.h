@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rankscope {
+
+constexpr bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+constexpr bool isLetter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+constexpr bool isHexDigit(char c) {
+    return isDigit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+constexpr bool isBlank(char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+constexpr bool contains(std::string_view text, std::string_view part) {
+    return text.find(part) != std::string_view::npos;
+}
+
+/// Removes `prefix` from the front of `text`, if it is there.
+constexpr bool skip(std::string_view& text, std::string_view prefix) {
+    if (!text.starts_with(prefix)) {
+        return false;
+    }
+    text.remove_prefix(prefix.size());
+    return true;
+}
+
+/// Removes everything up to and including the first `marker`, if there is one.
+bool skipPast(std::string_view& text, std::string_view marker);
+/// Removes the digits at the front. Nothing is removed if there are none or they overflow.
+std::optional<std::uint64_t> takeNumber(std::string_view& text, int base = 10);
+/// The value of a text that is digits and nothing else.
+std::optional<std::uint64_t> parseNumber(std::string_view text, int base = 10);
+/// The text between the first `open` and the next `close`; empty if either is missing.
+std::string_view between(std::string_view text, std::string_view open, std::string_view close);
+std::string_view trimmed(std::string_view text);
+std::vector<std::string_view> split(std::string_view text, char separator);
+std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+std::string lowered(std::string_view text);
+/// After the last slash or backslash.
+std::string_view baseName(std::string_view path);
+/// `*` stands for any run of characters; the pattern must cover the whole text.
+bool matchesGlob(std::string_view text, std::string_view pattern);
+
+/// "12,480".
+std::string withCommas(std::uint64_t number);
+/// "1 rank", "12,480 ranks", "2 processes".
+std::string counted(std::uint64_t number, std::string_view noun);
+/// "512 B", "9.6 kB".
+std::string byteSize(std::uint64_t bytes);
+
+} // namespace rankscope
