@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace rankscope {
+
+/// What lets a fault be known again in another run, where its line, and so its id, may differ.
+struct Fingerprint {
+    std::string id;
+    std::string run; ///< Tells the run that it was taken from apart from others.
+    std::string tool;
+    std::string kind;
+    bool noise = false;
+    std::string function;
+    std::string file;                ///< A base name: the source's, else the object's.
+    std::int64_t line = 0;           ///< Without debug information, the offset.
+    std::vector<std::string> frames; ///< The innermost of the program's own, for people to read.
+
+    /// The lines of all that run's faults of this kind in this function, ascending. Empty if there were very many.
+    std::vector<std::int64_t> siblings;
+    /// The text of the line, without indentation. Empty if the source was not at hand.
+    std::string sourceLine;
+    std::string sourceHash;
+    bool sourceLineShared = false; ///< A sibling's line reads the same.
+    /// A hash of what the reports say besides lines and numbers. Empty if a sibling has the same.
+    std::string shape;
+
+    bool operator==(const Fingerprint&) const = default;
+};
+
+} // namespace rankscope
