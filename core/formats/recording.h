@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string_view>
+
+/// What the writer and the reader of record.jsonl share. docs/record.md describes the format.
+namespace rankscope::recording {
+
+inline constexpr std::string_view formatName = "rankscope-recording";
+inline constexpr int version = 1;
+
+// The values of an ending's "stopped_by".
+inline constexpr std::string_view stoppedBySignal = "signal";
+inline constexpr std::string_view stoppedByHangLimit = "hang-after";
+inline constexpr std::string_view stoppedByWrapperDeath = "wrapper-killed";
+
+} // namespace rankscope::recording

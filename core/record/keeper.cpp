@@ -1,0 +1,245 @@
+#include "core/record/keeper.h"
+
+#include "core/formats/recording.h"
+#include "core/model/qt_text.h"
+#include "core/record/hang_watch.h"
+#include "core/record/stderr_copy.h"
+
+#include <QDir>
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QSysInfo>
+
+#include <algorithm>
+#include <clocale>
+#include <cstring>
+
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace rankscope {
+namespace {
+
+/// Slurm may signal a rank's processes one by one, the program first. Within this time the keeper has been signalled
+/// too.
+constexpr std::chrono::milliseconds timeForOwnSignal{20};
+constexpr std::chrono::milliseconds sampleCheckInterval{50};
+/// For what the program leaves behind, such as the tail of a pipeline, to finish.
+constexpr std::chrono::seconds timeForOrphans{1};
+
+constexpr bool asksToEnd(int signal) {
+    return signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGQUIT || signal == SIGKILL;
+}
+
+QJsonArray recordedWords(const std::vector<std::string>& words) {
+    QJsonArray array;
+    for (const std::string& word : words) {
+        array.append(toQString(word));
+    }
+    return array;
+}
+
+class Keeper {
+public:
+    Keeper(const KeeperTask& task, os::Descriptor relay) : task_(task), relay_(std::move(relay)) {
+        sigset_t all;
+        sigfillset(&all);
+        sigprocmask(SIG_BLOCK, &all, nullptr);
+        signals_ = os::Descriptor(signalfd(-1, &all, SFD_CLOEXEC | SFD_NONBLOCK));
+        if (!signals_) {
+            os::fail("cannot watch signals");
+        }
+        setpgid(0, 0);
+        prctl(PR_SET_CHILD_SUBREAPER, 1);
+    }
+
+    /// Returns the program's wait status.
+    int run() {
+        const Invocation invocation = task_.program.invocation(task_.folder.path());
+        os::Pipe errors = os::makePipe();
+        os::Pipe gate = os::makePipe();
+        start(invocation, errors, gate);
+        errors.writeEnd.close();
+        Debugger debugger(task_.program, task_.folder, pid_);
+        if (task_.program.checker() == Checker::Gdb) {
+            debugger.watch(task_.options.commandFile);
+        }
+        noteStart(invocation);
+        const StderrCopy copy(std::move(errors.readEnd), task_.folder.file("stderr.txt"));
+        os::writeAll(gate.writeEnd.get(), "\n");
+
+        HangWatch hangWatch(task_.options, task_.launch, task_.folder, debugger);
+        const int status = supervise(debugger, hangWatch);
+        noteEnd(status);
+        hangWatch.release();
+        os::endDescendants(relay_ ? timeForOrphans : std::chrono::seconds(0));
+        if (isValgrind(task_.program.checker()) && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
+            removeVgdbPipes(pid_);
+        }
+        return status;
+    }
+
+private:
+    /// The program waits at `gate` before its exec, until it is on record and any debugger is attached.
+    void start(const Invocation& invocation, const os::Pipe& errors, const os::Pipe& gate) {
+        pid_ = os::spawn(invocation.command, invocation.variables, [&] {
+            setpgid(0, task_.programGroup);
+            // Under Yama only an ancestor may attach, and gdb will be a sibling.
+            prctl(PR_SET_PTRACER, getppid());
+            dup2(errors.writeEnd.get(), STDERR_FILENO);
+            char go = 0;
+            if (read(gate.readEnd.get(), &go, 1) != 1) {
+                _exit(127);
+            }
+            task_.signals.restore();
+        });
+        setpgid(pid_, task_.programGroup);
+    }
+
+    int supervise(Debugger& debugger, HangWatch& hangWatch) {
+        for (;;) {
+            awaitEvent(debugger.sampling() ? os::Clock::now() + sampleCheckInterval : hangWatch.due());
+            takeOwnSignals();
+            // The ending comes first: what the wrapper got after it did not cause it.
+            int status = 0;
+            for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
+                if (child == pid_) {
+                    return status;
+                }
+                debugger.childEnded(child);
+            }
+            takeRelayedSignal(debugger);
+            debugger.advance();
+            if (const int signal = hangWatch.advance()) {
+                stop(signal, recording::stoppedByHangLimit);
+            }
+        }
+    }
+
+    void awaitEvent(std::optional<os::Clock::time_point> until) const {
+        std::array<pollfd, 2> watched{{{signals_.get(), POLLIN, 0}, {relay_.get(), POLLIN, 0}}};
+        const auto wait = until ? std::chrono::ceil<std::chrono::milliseconds>(*until - os::Clock::now())
+                                : std::chrono::milliseconds::max();
+        poll(watched.data(), watched.size(), static_cast<int>(std::clamp<std::int64_t>(wait.count(), 0, INT32_MAX)));
+    }
+
+    /// Whoever signals the keeper signals the program as well, so these are only noted.
+    void takeOwnSignals() {
+        for (signalfd_siginfo signal{}; read(signals_.get(), &signal, sizeof signal) > 0;) {
+            if (asksToEnd(static_cast<int>(signal.ssi_signo))) {
+                sent_.emplace(signal.ssi_signo, recording::stoppedBySignal);
+            }
+        }
+    }
+
+    /// Nothing if none is waiting. A wrapper that is gone counts as SIGKILL.
+    std::optional<RelayedSignal> nextRelayedSignal() {
+        if (pollfd waiting{relay_.get(), POLLIN, 0}; poll(&waiting, 1, 0) <= 0) {
+            return std::nullopt;
+        }
+        RelayedSignal signal{};
+        if (read(relay_.get(), &signal, sizeof signal) != sizeof signal) {
+            relay_.close();
+            return RelayedSignal{SIGKILL, false};
+        }
+        return signal;
+    }
+
+    static std::string_view reasonFor(const RelayedSignal& signal) {
+        return signal.number == SIGKILL ? recording::stoppedByWrapperDeath : recording::stoppedBySignal;
+    }
+
+    void takeRelayedSignal(Debugger& debugger) {
+        const auto signal = nextRelayedSignal();
+        if (!signal) {
+            return;
+        }
+        if (signal->number == SIGUSR1) {
+            debugger.sample();
+        } else if (signal->reachedProgram != 0) {
+            sent_.emplace(signal->number, reasonFor(*signal));
+        } else {
+            stop(signal->number, reasonFor(*signal));
+        }
+    }
+
+    /// Launchers signal a rank's whole group, and so does this.
+    void stop(int signal, std::string_view reason) {
+        sent_.emplace(signal, reason);
+        if (task_.programGroup != 0 || kill(-pid_, signal) != 0) {
+            kill(pid_, signal);
+        }
+    }
+
+    /// Empty if the ending was the program's own, or someone signalled the program alone.
+    std::string_view stoppedBy(int status) {
+        const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+        if (asksToEnd(signal) && !sent_.contains(signal)) {
+            std::this_thread::sleep_for(timeForOwnSignal);
+            takeOwnSignals();
+            // In the wrapper's group, the program may have got the signal before the wrapper could tell of it.
+            for (std::optional<RelayedSignal> late; task_.programGroup != 0 && (late = nextRelayedSignal());) {
+                sent_.emplace(late->number, reasonFor(*late));
+            }
+        }
+        // A program that is asked to end may do so with an error status. A SIGKILL that came too late changes nothing.
+        const auto cause = std::ranges::find_if(sent_, [&](const auto& sent) {
+            return signal != 0 ? sent.first == signal : asksToEnd(sent.first) && sent.first != SIGKILL;
+        });
+        return cause == sent_.end() ? std::string_view() : cause->second;
+    }
+
+    void noteStart(const Invocation& invocation) const {
+        const Launch& launch = task_.launch;
+        QJsonObject fields;
+        fields[u"rank"] = launch.rank;
+        fields[u"size"] = launch.size ? QJsonValue(*launch.size) : QJsonValue();
+        fields[u"host"] = QSysInfo::machineHostName();
+        fields[u"pid"] = pid_;
+        fields[u"job"] = toQString(task_.folder.job());
+        fields[u"scheduler_job"] = launch.schedulerJob.empty() ? QJsonValue() : toQString(launch.schedulerJob);
+        fields[u"launcher"] = toQString(launch.launcher);
+        fields[u"tool"] = toQString(checkerNames.at(static_cast<std::size_t>(task_.program.checker())));
+        fields[u"options"] = recordedWords(invocation.options);
+        fields[u"command"] = recordedWords(task_.options.program);
+        fields[u"directory"] = QDir::currentPath();
+        task_.folder.note("start", fields);
+    }
+
+    void noteEnd(int status) {
+        QJsonObject fields;
+        if (WIFSIGNALED(status)) {
+            std::setlocale(LC_MESSAGES, "C");
+            fields[u"signal"] = WTERMSIG(status);
+            fields[u"signal_name"] = toQString(strsignal(WTERMSIG(status)));
+        } else {
+            fields[u"status"] = WEXITSTATUS(status);
+        }
+        const std::string_view reason = stoppedBy(status);
+        fields[u"stopped_by"] = reason.empty() ? QJsonValue() : toQString(reason);
+        task_.folder.note("end", fields);
+    }
+
+    const KeeperTask& task_;
+    os::Descriptor relay_;
+    os::Descriptor signals_;
+    pid_t pid_ = 0;
+    /// The signals that came through or from the keeper, each with the first reason.
+    std::map<int, std::string_view> sent_;
+};
+
+} // namespace
+
+void keepProgram(const KeeperTask& task, os::Descriptor relay) {
+    try {
+        _exit(os::imitateEnding(Keeper(task, std::move(relay)).run()));
+    } catch (const std::exception& error) {
+        os::warn(error.what());
+        _exit(2);
+    }
+}
+
+} // namespace rankscope
