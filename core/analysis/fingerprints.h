@@ -4,6 +4,7 @@
 #include "core/triage/fingerprint.h"
 
 #include <functional>
+#include <set>
 
 namespace rankscope {
 
@@ -15,9 +16,11 @@ struct SourceLine {
 /// Nothing if the frame's source is not at hand.
 using SourceLineLookup = std::function<std::optional<SourceLine>(const Frame&)>;
 
-/// The fingerprints of the run's issues in these families (see familyOf), in the run's order.
-std::vector<Fingerprint> fingerprintsOf(const Run& run, const std::function<bool(const std::string& family)>& wanted,
-                                        const SourceLineLookup& lines);
 std::string familyOf(const Issue& issue);
+/// The fingerprints of all the run's issues in these families. `lines` may be empty.
+std::vector<Fingerprint> fingerprintsOf(const Run& run, const std::set<std::string>& families,
+                                        const SourceLineLookup& lines);
+/// The distinct chains of own functions that lead to the issue's location, as "exchange < main".
+std::set<std::string> callersOf(const Run& run, const Issue& issue);
 
 } // namespace rankscope

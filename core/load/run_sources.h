@@ -13,6 +13,7 @@ struct Source {
 
     Status status = Status::NotFound;
     std::string path;                    ///< On this machine. Empty if the text came from an index.
+    std::string pathInProject;           ///< See SourceLocator::pathInProject.
     std::string text;                    ///< UTF-8, with '\n' between lines.
     std::uint64_t hash = 0;              ///< hashOf the file's bytes.
     std::vector<std::string> candidates; ///< If Ambiguous.

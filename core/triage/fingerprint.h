@@ -15,7 +15,7 @@ struct Fingerprint {
     bool noise = false;
     std::string function;
     std::string file;                ///< A base name: the source's, else the object's.
-    std::int64_t line = 0;           ///< Without debug information, the offset.
+    std::int64_t line = 0; ///< 0 without debug information.
     std::vector<std::string> frames; ///< The innermost of the program's own, for people to read.
 
     /// The lines of all that run's faults of this kind in this function, ascending. Empty if there were very many.
@@ -29,5 +29,10 @@ struct Fingerprint {
 
     bool operator==(const Fingerprint&) const = default;
 };
+
+/// Faults can only be the same if this is: their tool, kind, file and function.
+std::string familyOf(const Fingerprint& fault);
+/// "io.c:24"
+std::string placeOf(const Fingerprint& fault);
 
 } // namespace rankscope

@@ -1,0 +1,184 @@
+#include "core/load/run_triage.h"
+
+#include "core/model/hash.h"
+#include "core/model/qt_text.h"
+#include "core/model/text.h"
+#include "core/model/user_error.h"
+#include "core/source/work_tree.h"
+#include "core/triage/matching.h"
+
+#include <QFileInfo>
+#include <QStandardPaths>
+
+#include <algorithm>
+
+namespace rankscope {
+namespace {
+
+std::vector<FaultMatch> matchEntries(const std::vector<TriageEntry>& entries, const std::vector<Fingerprint>& now) {
+    std::vector<Fingerprint> earlier;
+    earlier.reserve(entries.size());
+    for (const TriageEntry& entry : entries) {
+        earlier.push_back(entry.fault);
+    }
+    return matchFaults(earlier, now);
+}
+
+Mark carriedMark(const TriageEntry& entry, const Fingerprint& now) {
+    Mark mark{entry.state, entry.note, entry.state == TriageState::Fixed && entry.fault.run != now.run};
+    if (placeOf(entry.fault) != placeOf(now)) {
+        mark.remark = "Carried over from " + placeOf(entry.fault) + ".";
+    }
+    return mark;
+}
+
+Mark ambiguousMark(const std::vector<TriageEntry>& entries, const std::vector<std::size_t>& possible) {
+    std::vector<std::string> names;
+    names.reserve(possible.size());
+    for (const std::size_t index : possible) {
+        names.push_back(placeOf(entries[index].fault) + " (" + std::string(nameOf(entries[index].state)) + ")");
+    }
+    return {.remark = "Nothing was carried over, as the match is ambiguous: this may be the issue that was at " +
+                      joined(names, " or ") + "."};
+}
+
+/// Those in this run's families that the edits touch. Sources are read here, before the lock is taken.
+std::vector<Fingerprint> fingerprintsToEdit(const Run& run, RunSources& sources, const std::vector<MarkEdit>& edits) {
+    std::set<std::string> ids;
+    for (const MarkEdit& edit : edits) {
+        ids.insert(edit.issueId);
+    }
+    std::set<std::string> families;
+    for (const Issue& issue : run.issues) {
+        if (ids.erase(issue.id) > 0) {
+            families.insert(familyOf(issue));
+        }
+    }
+    if (!ids.empty()) {
+        throw UserError("This run has no issue " + *ids.begin() + ".");
+    }
+    return fingerprintsOf(run, families, sources.lines());
+}
+
+} // namespace
+
+std::string triagePathFor(const Run& run) {
+    const std::string name(triageFileName);
+    if (const std::string folder = nearestFolderWith(run.folder, name); !folder.empty()) {
+        return folder + "/" + name;
+    }
+    for (const std::string& folder : {workTreeOf(run.folder), run.folder}) {
+        if (!run.packed && !folder.empty() && QFileInfo(toQString(folder)).isWritable()) {
+            return folder + "/" + name;
+        }
+    }
+    const std::string opened = run.packed ? joined(run.paths, "\n") : run.folder;
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation).toStdString() + "/rankscope/triage/" +
+           QString::number(hashOf(opened), 16).toStdString() + "/" + name;
+}
+
+Marks readMarks(const std::string& path, const Run& run, RunSources& sources) {
+    const std::vector<TriageEntry> entries = readTriageFile(path);
+    if (entries.empty()) {
+        return {};
+    }
+    std::set<std::string> families;
+    std::set<std::string> ids;
+    for (const TriageEntry& entry : entries) {
+        families.insert(familyOf(entry.fault));
+        ids.insert(entry.fault.id);
+    }
+    for (const Issue& issue : run.issues) {
+        if (ids.contains(issue.id)) {
+            families.insert(familyOf(issue));
+        }
+    }
+    const std::vector<Fingerprint> faults = fingerprintsOf(run, families, sources.lines());
+    const std::vector<FaultMatch> matches = matchEntries(entries, faults);
+    Marks marks;
+    for (std::size_t i = 0; i < faults.size(); ++i) {
+        if (matches[i].earlier) {
+            marks[faults[i].id] = carriedMark(entries[*matches[i].earlier], faults[i]);
+        } else if (!matches[i].possible.empty()) {
+            marks[faults[i].id] = ambiguousMark(entries, matches[i].possible);
+        }
+    }
+    return marks;
+}
+
+TriageChange writeMarks(const std::string& path, const Run& run, RunSources& sources,
+                        const std::vector<MarkEdit>& edits) {
+    const std::vector<Fingerprint> faults = fingerprintsToEdit(run, sources, edits);
+    std::multimap<std::string, const MarkEdit*> editsById;
+    for (const MarkEdit& edit : edits) {
+        editsById.emplace(edit.issueId, &edit);
+    }
+    TriageChange change;
+    editTriageFile(path, [&](std::vector<TriageEntry>& entries) {
+        const std::vector<FaultMatch> matches = matchEntries(entries, faults);
+        std::set<std::size_t, std::greater<>> replaced;
+        for (std::size_t i = 0; i < faults.size(); ++i) {
+            const auto [first, last] = editsById.equal_range(faults[i].id);
+            if (first == last) {
+                continue;
+            }
+            TriageEntry entry{faults[i]};
+            if (const auto earlier = matches[i].earlier) {
+                entry.state = entries[*earlier].state;
+                entry.note = entries[*earlier].note;
+                // A note alone does not end a regression.
+                entry.fault.run = entry.state == TriageState::Fixed ? entries[*earlier].fault.run : faults[i].run;
+                replaced.insert(*earlier);
+            }
+            // A merge can leave two entries for one issue. The edit settles that.
+            std::copy_if(matches[i].possible.begin(), matches[i].possible.end(),
+                         std::inserter(replaced, replaced.end()), [&](std::size_t index) {
+                             return entries[index].fault.id == faults[i].id && entries[index].fault.run == faults[i].run;
+                         });
+            std::for_each(first, last, [&](const auto& item) {
+                const MarkEdit& edit = *item.second;
+                entry.state = edit.state.value_or(entry.state);
+                entry.note = toQString(edit.note.value_or(entry.note)).toStdString();
+                entry.fault.run = edit.state ? faults[i].run : entry.fault.run;
+            });
+            if (entry.state != TriageState::New || !entry.note.empty()) {
+                change.added.push_back(std::move(entry));
+            }
+        }
+        for (const std::size_t index : replaced) {
+            std::swap(entries[index], entries.back());
+            change.removed.push_back(std::move(entries.back()));
+            entries.pop_back();
+        }
+        entries.insert(entries.end(), change.added.begin(), change.added.end());
+    });
+    return change;
+}
+
+TriageChange undoMarks(const std::string& path, const TriageChange& change) {
+    TriageChange undone;
+    editTriageFile(path, [&](std::vector<TriageEntry>& entries) {
+        std::set<std::string> editedSince;
+        for (const TriageEntry& added : change.added) {
+            if (std::erase(entries, added) > 0) {
+                undone.removed.push_back(added);
+            } else {
+                editedSince.insert(familyOf(added.fault));
+            }
+        }
+        std::set<std::pair<std::string, std::string>> present;
+        for (const TriageEntry& entry : entries) {
+            present.emplace(entry.fault.id, entry.fault.run);
+        }
+        for (const TriageEntry& removed : change.removed) {
+            if (!editedSince.contains(familyOf(removed.fault)) &&
+                !present.contains({removed.fault.id, removed.fault.run})) {
+                entries.push_back(removed);
+                undone.added.push_back(removed);
+            }
+        }
+    });
+    return undone;
+}
+
+} // namespace rankscope
