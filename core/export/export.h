@@ -30,6 +30,6 @@ std::string frameAsText(const Frame& frame);
 
 /// "rankscope summary RUN --ranks 2-3", quoted for a POSIX shell. `triagePath` is empty unless the user chose one.
 std::string commandLineFor(const LoadOptions& load, const Filter& filter, const std::vector<std::string>& sourceRoots,
-                           const std::string& triagePath);
+                           const std::string& triagePath, const std::string& command = "summary");
 
 } // namespace rankscope

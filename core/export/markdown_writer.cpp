@@ -1,0 +1,109 @@
+#include "core/analysis/advice.h"
+#include "core/export/export.h"
+#include "core/export/wording.h"
+#include "core/export/writers.h"
+#include "core/model/text.h"
+
+namespace rankscope {
+namespace {
+
+/// Text that stays text within a paragraph, a heading or a table's cell.
+std::string markdownText(std::string_view raw) {
+    const std::string text = printable(trimmed(raw));
+    const auto inWord = [&](std::size_t i) { return i < text.size() && (isLetter(text[i]) || isDigit(text[i])); };
+    std::string escaped;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '\n') {
+            escaped += "<br>";
+        } else if (c == '_' && inWord(i - 1) && inWord(i + 1)) {
+            escaped += c;
+        } else if (contains("\\`*_[]<>|&~#$@", {&c, 1}) || (i == 0 && contains("-+=/", {&c, 1}))) {
+            escaped += {'\\', c};
+        } else {
+            escaped += c;
+        }
+    }
+    return escaped;
+}
+
+std::string markdownBlock(std::string_view text) {
+    if (text.empty()) {
+        return {};
+    }
+    std::string fence = "```";
+    while (contains(text, fence)) {
+        fence += fence;
+    }
+    return fence + "text\n" + printable(text) + (text.ends_with('\n') ? "" : "\n") + fence + "\n\n";
+}
+
+/// Advice has its flags between backquotes.
+std::string markdownAdvice(const std::string& advice) {
+    std::string text;
+    bool code = false;
+    for (const std::string_view part : split(advice, '`')) {
+        if (!trimmed(part).empty()) {
+            text += code ? "`" + printableLine(part) + "`"
+                         : (part.starts_with(' ') ? " " : "") + markdownText(part) + (part.ends_with(' ') ? " " : "");
+        } else {
+            text += part;
+        }
+        code = !code;
+    }
+    return text;
+}
+
+std::string markdownTable(const View& view) {
+    std::string text = "| Issue | Where | Ranks | Severity | State |\n|---|---|---|---|---|\n";
+    for (const Issue& issue : view.issues) {
+        text += "| " +
+                joined({markdownText(issue.title), markdownText(whereOf(issue)),
+                        markdownText(describeRanks(*view.run, issue)),
+                        issue.noise ? "noise" : std::string(nameOf(issue.severity)), stateInWords(view.markOf(issue))},
+                       " | ") +
+                " |\n";
+    }
+    return text;
+}
+
+} // namespace
+
+std::string issueAsMarkdown(const View& view, const Issue& issue, RunSources& sources) {
+    std::string text = "### " + markdownText(issue.title) + "\n\n";
+    for (const auto& [heading, value] : factsOf(view, issue)) {
+        // A tracker would take a bare id for a commit.
+        text += "- **" + heading + ":** " + (heading == "Id" ? "`" + value + "`" : markdownText(value)) + "\n";
+    }
+    text += "\n" + markdownBlock(joined(messagesOf(*view.run, issue), "\n"));
+    text += markdownBlock(stackAsText(stackTree(*view.run, issue)));
+    if (const SourceExcerpt excerpt = excerptOf(issue, sources); !excerpt.empty()) {
+        text += markdownBlock(excerptAsText(excerpt));
+        text += excerpt.remark.empty() ? "" : markdownText(excerpt.remark) + "\n\n";
+    }
+    if (const std::string advice = joined(adviceFor(*view.run, issue), " "); !advice.empty()) {
+        text += markdownAdvice(advice) + "\n\n";
+    }
+    text.pop_back();
+    return text;
+}
+
+std::string viewAsMarkdown(const View& view, RunSources& sources) {
+    const Run& run = *view.run;
+    std::string text = "## " + markdownText(run.name) + "\n\n**Verdict:** " + markdownText(run.verdict.text) + "\n\n";
+    for (const Evidence& piece : run.verdict.evidence) {
+        text += "- " + markdownText(piece.text + (piece.place ? " (" + logPlaceInWords(run, *piece.place) + ")" : ""));
+        text += &piece == &run.verdict.evidence.back() ? "\n\n" : "\n";
+    }
+    text += markdownText(describeReading(run) + " " + hiddenInWords(view)) + "\n";
+    if (const auto filter = filterArguments(view.filter); !filter.empty()) {
+        text += "\n**Filter:** " + markdownText(joined(filter, " ")) + "\n";
+    }
+    text += view.issues.empty() ? "" : "\n" + markdownTable(view);
+    for (const Issue& issue : view.issues) {
+        text += "\n" + issueAsMarkdown(view, issue, sources);
+    }
+    return text;
+}
+
+} // namespace rankscope

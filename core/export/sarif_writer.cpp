@@ -1,0 +1,212 @@
+#include "core/analysis/advice.h"
+#include "core/analysis/kind_table.h"
+#include "core/export/export.h"
+#include "core/export/wording.h"
+#include "core/export/writers.h"
+#include "core/model/hash.h"
+#include "core/model/qt_text.h"
+#include "core/model/text.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QUrl>
+
+#include <algorithm>
+
+namespace rankscope {
+namespace {
+
+constexpr qsizetype mostCodeFlows = 10;
+
+QJsonObject sarifObject(std::initializer_list<std::pair<const char*, QJsonValue>> members) {
+    QJsonObject json;
+    for (const auto& [key, value] : members) {
+        json[QLatin1String(key)] = value;
+    }
+    return json;
+}
+
+QJsonArray sarifList(const QJsonObject& only) {
+    return {QJsonValue(only)};
+}
+
+/// In a message, braces make a placeholder and "[text](target)" makes a link.
+QJsonObject sarifMessage(std::string_view raw) {
+    QString text = toQString(printable(raw));
+    text.replace(u'{', QLatin1String("{{")).replace(u'}', QLatin1String("}}"));
+    if (text.contains(QLatin1String("]("))) {
+        text.replace(u'\\', QLatin1String("\\\\")).replace(u'[', QLatin1String("\\["));
+        text.replace(u']', QLatin1String("\\]"));
+    }
+    return sarifObject({{"text", text}});
+}
+
+/// Paths from the root of the project, which is where code scanning looks for them.
+class SarifPaths {
+public:
+    SarifPaths(const Run& run, RunSources& sources) : sources_(sources) {
+        std::optional<std::string> common;
+        for (const Issue& issue : run.issues) {
+            if (!issue.location || !issue.location->file.starts_with('/')) {
+                continue;
+            }
+            // The program often lies in its project, above its sources. That shows where the project begins.
+            const std::string file = normalisedPath(issue.location->file);
+            const std::string shared = sharedFolder(file, issue.location->object);
+            const bool related = std::count(shared.begin(), shared.end(), '/') > 2;
+            common = sharedFolder(common.value_or(file), related ? shared : file);
+        }
+        buildFolder_ = common.value_or("/");
+    }
+
+    QString uriOf(const std::string& recorded) const {
+        std::string path = sources_.find(recorded)->pathInProject;
+        path = path.empty() ? normalisedPath(recorded) : path;
+        std::string_view relative = path;
+        skip(relative, buildFolder_);
+        while (skip(relative, "/") || skip(relative, "../")) {
+        }
+        return QString::fromLatin1(QUrl::toPercentEncoding(toQString(relative), "/"));
+    }
+
+private:
+    static std::string sharedFolder(const std::string& a, const std::string& b) {
+        const std::string same(a.begin(), std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first);
+        return same.substr(0, same.rfind('/') + 1);
+    }
+
+    RunSources& sources_;
+    std::string buildFolder_;
+};
+
+QJsonObject sarifLocation(const ShownFrame& shown, const SarifPaths& paths) {
+    const Frame& frame = shown.frame;
+    QJsonObject location = sarifObject({{"message", sarifMessage(frameAsText(frame))}});
+    if (shown.own && !frame.file.empty() && frame.line > 0) {
+        location[u"physicalLocation"] = sarifObject(
+            {{"artifactLocation",
+              sarifObject({{"uri", paths.uriOf(frame.file)}, {"uriBaseId", QStringLiteral("%SRCROOT%")}})},
+             {"region", sarifObject({{"startLine", frame.line}})}});
+    }
+    if (!frame.function.empty()) {
+        location[u"logicalLocations"] = sarifList(
+            sarifObject({{"fullyQualifiedName", toQString(frame.function)}, {"kind", QStringLiteral("function")}}));
+    }
+    return location;
+}
+
+/// A flow runs from `main` to the fault, through the frames that a reader can open.
+QJsonArray sarifCodeFlows(const Run& run, const Issue& issue, const SarifPaths& paths) {
+    QJsonArray flows;
+    for (const IssueStack& stack : stacksOf(run, issue)) {
+        QJsonArray steps;
+        for (const ShownFrame& shown : stack.frames) {
+            if (const QJsonObject location = sarifLocation(shown, paths); location.contains(u"physicalLocation")) {
+                steps.prepend(sarifObject({{"location", location}}));
+            }
+        }
+        if (!steps.empty() && flows.size() < mostCodeFlows) {
+            const std::string caption = stack.caption.empty() ? issue.what : stack.caption;
+            flows.append(
+                sarifObject({{"message", sarifMessage(caption + ", " + ranksInWords(stack.ranks, stack.processes))},
+                             {"threadFlows", sarifList(sarifObject({{"locations", steps}}))}}));
+        }
+    }
+    return flows;
+}
+
+/// What a result and a notification have in common.
+QJsonObject sarifFinding(const View& view, const Issue& issue) {
+    const Mark& mark = view.markOf(issue);
+    const std::string ranks = ranksInWords(issue.ranks, issue.processes);
+    std::vector<std::string> lines = messagesOf(*view.run, issue);
+    lines.insert(lines.begin(), issue.title + (ranks.empty() ? "" : " on " + ranks) + ".");
+    const char* level = issue.noise ? "note" : issue.severity == Severity::Warning ? "warning" : "error";
+    return sarifObject({{"level", QLatin1String(level)},
+                        {"message", sarifMessage(joined(lines, "\n"))},
+                        {"properties", sarifObject({{"id", toQString(issue.id)},
+                                                    {"tool", toQString(nameOf(issue.tool))},
+                                                    {"ranks", toQString(issue.ranks.toString())},
+                                                    {"state", toQString(stateInWords(mark))},
+                                                    {"note", toQString(mark.note)}})}});
+}
+
+/// By issue id: a hash that stays when lines move, from the issue's family and its place among its siblings.
+std::map<std::string, QString> sarifFingerprints(const Run& run) {
+    std::map<std::string, std::set<std::pair<int, std::string>>> families;
+    for (const Issue& issue : run.issues) {
+        families[familyOf(issue)].emplace(issue.location ? issue.location->line : 0, issue.id);
+    }
+    std::map<std::string, QString> fingerprints;
+    for (const auto& [family, members] : families) {
+        for (std::uint64_t place = 0; const auto& [line, id] : members) {
+            fingerprints[id] = QString::number(hashOf(family, place++), 16);
+        }
+    }
+    return fingerprints;
+}
+
+QJsonObject sarifRule(const Run& run, const Issue& issue) {
+    const std::string title = titleOfKind(issue.kind);
+    const std::vector<std::string> advice = adviceFor(run, issue);
+    return sarifObject({{"id", toQString(issue.kind)},
+                        {"shortDescription", sarifMessage(title)},
+                        {"fullDescription", sarifMessage(advice.empty() ? title : advice.front())},
+                        {"help", sarifMessage(advice.empty() ? title : joined(advice, " "))}});
+}
+
+} // namespace
+
+std::string viewAsSarif(const View& view, RunSources& sources) {
+    const Run& run = *view.run;
+    const SarifPaths paths(run, sources);
+    const std::map<std::string, QString> fingerprints = sarifFingerprints(run);
+    std::map<std::string, qsizetype> ruleIndexes;
+    QJsonArray rules;
+    QJsonArray results;
+    QJsonArray notifications;
+    for (const Issue& issue : view.issues) {
+        const auto [rule, added] = ruleIndexes.try_emplace(issue.kind, rules.size());
+        if (added) {
+            rules.append(sarifRule(run, issue));
+        }
+        QJsonObject finding = sarifFinding(view, issue);
+        const QJsonObject location = issue.location ? sarifLocation({*issue.location, true}, paths) : QJsonObject();
+        if (!location.contains(u"physicalLocation")) {
+            finding[u"associatedRule"] = sarifObject({{"id", toQString(issue.kind)}, {"index", rule->second}});
+            notifications.append(finding);
+            continue;
+        }
+        finding[u"ruleId"] = toQString(issue.kind);
+        finding[u"ruleIndex"] = rule->second;
+        finding[u"locations"] = sarifList(location);
+        finding[u"occurrenceCount"] = static_cast<qint64>(std::max<std::uint64_t>(issue.count, 1));
+        finding[u"partialFingerprints"] = sarifObject({{"rankscopeFault/v1", fingerprints.at(issue.id)}});
+        if (const QJsonArray flows = sarifCodeFlows(run, issue, paths); !flows.empty()) {
+            finding[u"codeFlows"] = flows;
+        }
+        if (const Mark& mark = view.markOf(issue); mark.state == TriageState::NotAProblem || issue.noise) {
+            const std::string reason = issue.noise ? issue.noiseReason : "not-a-problem";
+            finding[u"suppressions"] =
+                sarifList(sarifObject({{"kind", QStringLiteral("external")},
+                                       {"status", QStringLiteral("accepted")},
+                                       {"justification", toQString(mark.note.empty() ? reason : mark.note)}}));
+        }
+        results.append(finding);
+    }
+    const QJsonObject driver = sarifObject(
+        {{"name", QStringLiteral("rankscope")}, {"version", QStringLiteral(RANKSCOPE_VERSION)}, {"rules", rules}});
+    const QJsonObject invocation = sarifObject({{"executionSuccessful", run.verdict.outcome != Outcome::NoDiagnostics},
+                                                {"toolExecutionNotifications", notifications}});
+    const QJsonObject log = sarifObject(
+        {{"$schema", QStringLiteral("https://json.schemastore.org/sarif-2.1.0.json")},
+         {"version", QStringLiteral("2.1.0")},
+         {"runs", sarifList(sarifObject({{"tool", sarifObject({{"driver", driver}})},
+                                         {"invocations", sarifList(invocation)},
+                                         {"results", results},
+                                         {"properties", sarifObject({{"verdict", toQString(run.verdict.text)}})}}))}});
+    return QJsonDocument(log).toJson().toStdString();
+}
+
+} // namespace rankscope

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "core/analysis/filter.h"
+#include "core/load/run_sources.h"
+
+/// Pieces of text that several writers and the commands share.
+namespace rankscope {
+
+/// Valid UTF-8 in which each control character but newline and tab, and each override of the writing direction, is
+/// U+FFFD. It can go to a terminal, and into XML.
+std::string printable(std::string_view text);
+/// As printable, with a blank for each newline and tab.
+std::string printableLine(std::string_view text);
+
+/// "halo.c:87"; for an issue that has no location, its MPI call or nothing.
+std::string whereOf(const Issue& issue);
+/// "rank 5", "ranks 1,3 and 2 of unknown rank", "2 processes of unknown rank", or nothing.
+std::string ranksInWords(const RankSet& ranks, std::uint64_t processes, std::size_t width = 60);
+/// The state's name, or "regression".
+std::string stateInWords(const Mark& mark);
+/// "job.out:12"
+std::string logPlaceInWords(const Run& run, const LogPlace& place);
+/// "--ranks", "2-3", "--all"
+std::vector<std::string> filterArguments(const Filter& filter);
+/// "31 issues of library noise and 2 issues outside the filter are not shown.", or nothing.
+std::string hiddenInWords(const View& view);
+/// The rows as a heading and a value: where, ranks, counts, state and so on. Empty ones are left out.
+std::vector<std::pair<std::string, std::string>> factsOf(const View& view, const Issue& issue);
+
+/// The lines around an issue's location.
+struct SourceExcerpt {
+    SourcePointer source;
+    int first = 1;
+    int last = 0; ///< Below `first` if there are no lines.
+    int marked = 0;
+    std::string remark; ///< Why there are none, or why they may be the wrong ones.
+
+    bool empty() const { return last < first; }
+};
+
+SourceExcerpt excerptOf(const Issue& issue, RunSources& sources);
+/// With line numbers, and ">" at the location.
+std::string excerptAsText(const SourceExcerpt& excerpt);
+
+} // namespace rankscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/analysis/diff.h"
+#include "core/load/run_sources.h"
+
+/// One function a format. exportFormats() lists them.
+namespace rankscope {
+
+std::string viewAsJson(const View& view, RunSources& sources);
+std::string viewAsCsv(const View& view, RunSources& sources);
+std::string viewAsMarkdown(const View& view, RunSources& sources);
+std::string viewAsHtml(const View& view, RunSources& sources);
+std::string viewAsSarif(const View& view, RunSources& sources);
+std::string viewAsJunit(const View& view, RunSources& sources);
+std::string viewAsValgrindXml(const View& view, RunSources& sources);
+std::string viewAsValgrindSuppressions(const View& view, RunSources& sources);
+std::string viewAsSanitizerSuppressions(const View& view, RunSources& sources);
+
+std::string diffAsJson(const Diff& diff, const View& before, const View& after);
+
+} // namespace rankscope

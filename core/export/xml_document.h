@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <pugixml.hpp>
+
+/// What the XML writers share. All text passes through printable(), since XML cannot hold control characters.
+namespace rankscope {
+
+pugi::xml_node addXmlText(pugi::xml_node parent, const char* name, std::string_view text);
+void addXmlAttribute(pugi::xml_node node, const char* name, std::string_view text);
+std::string xmlBytes(const pugi::xml_document& document);
+
+} // namespace rankscope
