@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/invocation.h"
+
+/// Each returns the exit status, or throws a UserError.
+namespace rankscope {
+
+int runSummary(const Invocation& call);
+int runShow(const Invocation& call);
+int runExport(const Invocation& call);
+int runTriage(const Invocation& call);
+int runDiff(const Invocation& call);
+int runIndex(const Invocation& call);
+
+} // namespace rankscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/analysis/filter.h"
+#include "core/load/load.h"
+
+namespace rankscope {
+
+inline constexpr int exitDone = 0;
+inline constexpr int exitGateFailed = 1;
+inline constexpr int exitRefused = 2;
+
+/// What the command line asks for. Each command reads the parts that it has options for.
+struct Invocation {
+    LoadOptions load;
+    Filter filter;
+    std::vector<std::string> sourceRoots;
+    std::string triagePath;
+
+    std::string failOn;
+    std::string baseline; ///< The older run, of `summary` and of `diff`.
+    std::size_t limit = 15;
+    std::string issueId;
+    bool unfolded = false;
+    std::string format;
+    std::string output;
+    std::optional<TriageState> state;
+    std::optional<std::string> note;
+    bool withSources = false;
+};
+
+} // namespace rankscope

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/terminal.h"
+#include "core/analysis/filter.h"
+
+namespace rankscope {
+
+Page::TableRow issueTableHeadings(bool withStates);
+/// Its note, and why none was carried over, stand under it.
+Page::TableRow issueTableRow(const View& view, const Issue& issue, const std::string& title);
+
+} // namespace rankscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/invocation.h"
+#include "core/analysis/diff.h"
+#include "core/load/run_sources.h"
+
+namespace rankscope {
+
+/// Shows progress on a terminal, and prints the run's notices as warnings.
+RunPointer loadWithProgress(const LoadOptions& options);
+
+/// A run with its sources and triage, as a command's options choose them.
+struct OpenRun {
+    explicit OpenRun(const Invocation& call);
+
+    View view(const Filter& filter) const { return applyFilter(run, filter, marks); }
+    /// The issue, noise or not, whose id starts so. Throws a UserError unless there is exactly one.
+    const Issue& issueWithId(std::string_view start) const;
+
+    RunPointer run;
+    RunSources sources;
+    std::string triagePath;
+    Marks marks;
+};
+
+struct Comparison {
+    View before;
+    View after;
+    Diff diff;
+};
+
+/// Opens the call's baseline. What the baseline's triage says holds for the issues that `now` has no word on.
+Comparison compareWithBaseline(const Invocation& call, OpenRun& now);
+
+} // namespace rankscope
