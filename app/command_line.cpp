@@ -25,7 +25,8 @@ template <typename Names>
 std::size_t chosenFrom(const Names& names, const std::string& noun, std::string_view name) {
     const auto found = std::find(names.begin(), names.end(), lowered(trimmed(name)));
     if (found == names.end()) {
-        throw UserError("There is no " + noun + " \"" + std::string(name) + "\". Choose from: " + choicesIn(names) + ".");
+        throw UserError("There is no " + noun + " \"" + std::string(name) + "\". Choose from: " + choicesIn(names) +
+                        ".");
     }
     return static_cast<std::size_t>(found - names.begin());
 }
@@ -81,13 +82,15 @@ void addReadingOptions(CLI::App& command, Invocation& call) {
     command.add_option("--rank-pattern", call.load.rankPattern, "A file name or label with %r for the rank")
         ->type_name("PATTERN")
         ->group(group);
-    command.add_flag_callback("--no-cache", [&] { call.load.useCache = false; }, "Neither use nor fill the cache")
+    command.add_flag_callback(
+               "--no-cache", [&] { call.load.useCache = false; }, "Neither use nor fill the cache")
         ->group(group);
     addRepeatable(command, "--jobs", "N", "Read with this many threads", [&](const std::string& text) {
         constexpr std::uint64_t mostThreads = 1024;
         const std::uint64_t threads = parseNumber(text).value_or(0);
         if (threads < 1 || threads > mostThreads) {
-            throw UserError("--jobs expects a number from 1 to " + std::to_string(mostThreads) + ", not \"" + text + "\".");
+            throw UserError("--jobs expects a number from 1 to " + std::to_string(mostThreads) + ", not \"" + text +
+                            "\".");
         }
         call.load.threads = static_cast<int>(threads);
     })->group(group);
@@ -128,7 +131,8 @@ void addSummaryOptions(CLI::App& command, Invocation& call) {
                       call.failOn = gates.at(chosenFrom(gates, "gate", name));
                   });
     command.add_option("--baseline", call.baseline, "An older run to compare with")->type_name("OLD");
-    addRepeatable(command, "--limit", "N", "List at most N rows; 0 for all (default " + std::to_string(call.limit) + ")",
+    addRepeatable(command, "--limit", "N",
+                  "List at most N rows; 0 for all (default " + std::to_string(call.limit) + ")",
                   [&](const std::string& text) {
                       if (!parseNumber(text)) {
                           throw UserError("--limit expects a number, not \"" + text + "\".");

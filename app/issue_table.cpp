@@ -24,12 +24,13 @@ Page::TableRow issueTableRow(const View& view, const Issue& issue, const std::st
                            : issue.severity == Severity::Fatal ? Ink::Red
                            : issue.severity == Severity::Error ? Ink::Yellow
                                                                : Ink::Plain};
-    Page::TableRow row{{{issue.id, Ink::Faint},
-                        {title + (callers > 1 ? " (" + std::to_string(callers) + " callers)" : "")},
-                        {whereOf(issue), Ink::Bold},
-                        {describeRanks(*view.run, issue)},
-                        level,
-                        {mark.state == TriageState::New ? "" : stateInWords(mark), mark.regression ? Ink::Red : Ink::Plain}}};
+    Page::TableRow row{
+        {{issue.id, Ink::Faint},
+         {title + (callers > 1 ? " (" + std::to_string(callers) + " callers)" : "")},
+         {whereOf(issue), Ink::Bold},
+         {describeRanks(*view.run, issue)},
+         level,
+         {mark.state == TriageState::New ? "" : stateInWords(mark), mark.regression ? Ink::Red : Ink::Plain}}};
     if (!mark.note.empty()) {
         row.remarks.push_back("note: " + mark.note);
     } else if (mark.state == TriageState::New && !mark.remark.empty()) {

@@ -51,7 +51,8 @@ int runShow(const Invocation& call) {
     const auto issue =
         std::find_if(view.issues.begin(), view.issues.end(), [&](const Issue& shown) { return shown.id == id; });
     if (issue == view.issues.end()) {
-        throw UserError("The issue " + id + " does not pass the filter " + joined(filterArguments(call.filter), " ") + ".");
+        throw UserError("The issue " + id + " does not pass the filter " + joined(filterArguments(call.filter), " ") +
+                        ".");
     }
 
     Page page;

@@ -121,7 +121,8 @@ int runSummary(const Invocation& call) {
         const Diff& diff = comparison->diff;
         page.gap();
         page.paragraph("Since " + call.baseline + ": " + withCommas(diff.added.size()) + " new, " +
-                       withCommas(diff.fixed.size()) + " fixed, " + withCommas(diff.persisting.size()) + " persisting.");
+                       withCommas(diff.fixed.size()) + " fixed, " + withCommas(diff.persisting.size()) +
+                       " persisting.");
         page.paragraph(joined(diff.cautions, "\n"), Ink::Yellow);
     }
     if (call.failOn.empty()) {

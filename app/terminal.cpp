@@ -21,7 +21,8 @@ std::size_t columnsTaken(std::string_view text) {
 }
 
 std::string cutToColumns(const std::string& text, std::size_t width) {
-    return columnsTaken(text) <= width ? text : toQString(text).left(static_cast<qsizetype>(width) - 3).toStdString() + "...";
+    return columnsTaken(text) <= width ? text
+                                       : toQString(text).left(static_cast<qsizetype>(width) - 3).toStdString() + "...";
 }
 
 /// Breaks at blanks. A word that is longer than a line stays whole.
@@ -77,7 +78,8 @@ void Page::paragraph(std::string_view text, Ink ink, std::string_view lead) {
         return;
     }
     std::string start(lead);
-    for (const std::string& line : wrappedLines(printable(text), width_ == std::string::npos ? width_ : width_ - lead.size())) {
+    for (const std::string& line :
+         wrappedLines(printable(text), width_ == std::string::npos ? width_ : width_ - lead.size())) {
         text_.append(start).append(inked(line, ink)).append("\n");
         start.assign(lead.size(), ' ');
     }
@@ -127,7 +129,8 @@ void Page::table(const std::vector<TableRow>& rows) {
         const std::vector<std::string> title = wrappedLines(printableLine(row.cells.at(1).text), widths[1]);
         std::size_t padding = 0;
         for (std::size_t i = 0; i < row.cells.size(); ++i) {
-            const std::string text = cutToColumns(i == 1 && !title.empty() ? title.front() : printableLine(row.cells[i].text), widths[i]);
+            const std::string text =
+                cutToColumns(i == 1 && !title.empty() ? title.front() : printableLine(row.cells[i].text), widths[i]);
             if (!text.empty()) {
                 text_.append(std::exchange(padding, 0), ' ').append(inked(text, row.cells[i].ink));
             }

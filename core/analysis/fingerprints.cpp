@@ -39,7 +39,8 @@ std::string asStoredText(std::string_view bytes) {
 }
 
 Fingerprint outlineOf(const Issue& issue) {
-    Fingerprint fault{.id = issue.id, .tool = std::string(nameOf(issue.tool)), .kind = issue.kind, .noise = issue.noise};
+    Fingerprint fault{
+        .id = issue.id, .tool = std::string(nameOf(issue.tool)), .kind = issue.kind, .noise = issue.noise};
     if (const auto& at = issue.location) {
         fault.function = asStoredText(shortName(at->function));
         fault.function.resize(std::min(fault.function.size(), fault.function.find("._omp_fn.")));

@@ -49,9 +49,10 @@ std::vector<StackRests> groupedByFirstFrame(const StackRests& rests) {
         // Tools differ in how much of a path they give, and in whether they name the object beside a line.
         const Frame& f = rest.frames.front().frame;
         const bool named = !f.function.empty() && !rest.frames.front().own;
-        const auto [place, added] = places.try_emplace(
-            {f.function, baseName(f.file), f.line, f.line > 0 ? Text() : baseName(f.object), named ? 0 : f.offset, f.message},
-            groups.size());
+        const auto [place, added] =
+            places.try_emplace({f.function, baseName(f.file), f.line, f.line > 0 ? Text() : baseName(f.object),
+                                named ? 0 : f.offset, f.message},
+                               groups.size());
         groups.resize(places.size());
         groups[place->second].push_back(rest);
     }
@@ -101,8 +102,9 @@ std::optional<StackNode> takeLibraryFrames(StackRests& rests) {
     lengths.erase(0);
     const std::string count = (lengths.size() > 1 ? "up to " : "") + withCommas(*lengths.rbegin());
     const bool oneObject = objects.size() == 1 && !objects.begin()->empty();
-    StackNode node = nodeCounting(folded, StackNode::Type::LibraryFrames,
-                                  count + (oneObject ? " frames in " + std::string(*objects.begin()) : " library frames"));
+    StackNode node =
+        nodeCounting(folded, StackNode::Type::LibraryFrames,
+                     count + (oneObject ? " frames in " + std::string(*objects.begin()) : " library frames"));
     node.children = mergedFrames(std::move(folded));
     return node;
 }

@@ -130,18 +130,19 @@ std::string htmlMatrix(const View& view) {
                 htmlStrip(columns, htmlCellsOfLogs(run, columns)) + "</tr>\n";
     }
     for (const Issue& issue : view.issues) {
-        html += "<tr class=\"" + htmlSeverity(issue) + R"("><td class="title"><a href="#i)" + htmlText(issue.id) + "\">" +
-                htmlText(issue.title) + "</a></td><td>" + htmlText(whereOf(issue)) + "</td><td>" +
-                htmlText(describeRanks(run, issue)) + "</td><td class=\"state\">" + stateInWords(view.markOf(issue)) + "</td>" +
-                (withRanks ? htmlStrip(columns, htmlCellsOfIssue(run, issue, columns)) : "") + "</tr>\n";
+        html += "<tr class=\"" + htmlSeverity(issue) + R"("><td class="title"><a href="#i)" + htmlText(issue.id) +
+                "\">" + htmlText(issue.title) + "</a></td><td>" + htmlText(whereOf(issue)) + "</td><td>" +
+                htmlText(describeRanks(run, issue)) + "</td><td class=\"state\">" + stateInWords(view.markOf(issue)) +
+                "</td>" + (withRanks ? htmlStrip(columns, htmlCellsOfIssue(run, issue, columns)) : "") + "</tr>\n";
     }
     html += "</tbody>\n</table>\n<p class=\"legend\">";
     for (const char* severity : {"fatal", "error", "warning"}) {
         html.append("<span class=\"title ").append(severity).append("\">").append(severity).append("</span>");
     }
     if (withRanks) {
-        html += R"(<span><i class="culprit">&times;</i> ended the job</span><span><i class="suspect">?</i> suspect</span>)"
-                R"(<span><i class="cut"></i> log cut off</span><span><i class="absent">&ndash;</i> no log</span>)";
+        html +=
+            R"(<span><i class="culprit">&times;</i> ended the job</span><span><i class="suspect">?</i> suspect</span>)"
+            R"(<span><i class="cut"></i> log cut off</span><span><i class="absent">&ndash;</i> no log</span>)";
     }
     if (columns.ranksInEach > 1) {
         html += "<span>A column holds " + withCommas(static_cast<std::uint64_t>(columns.ranksInEach)) +

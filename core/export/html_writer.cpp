@@ -13,8 +13,9 @@ namespace rankscope {
 namespace {
 
 std::string htmlElement(const std::string& tag, const std::string& style, const std::string& content) {
-    return content.empty() ? ""
-                           : "<" + tag + (style.empty() ? "" : " class=\"" + style + "\"") + ">" + content + "</" + tag + ">";
+    return content.empty()
+               ? ""
+               : "<" + tag + (style.empty() ? "" : " class=\"" + style + "\"") + ">" + content + "</" + tag + ">";
 }
 
 std::string htmlStackNodes(std::span<const StackNode> nodes) {
@@ -43,7 +44,9 @@ std::string htmlStackNodes(std::span<const StackNode> nodes) {
 std::string htmlSourceLine(std::string_view bytes, std::span<const ColouredSpan> spans) {
     constexpr qsizetype longestLine = 400;
     const QString line = toQString(bytes).left(longestLine);
-    const auto piece = [&](qsizetype start, qsizetype length) { return htmlText(line.mid(start, length).toStdString()); };
+    const auto piece = [&](qsizetype start, qsizetype length) {
+        return htmlText(line.mid(start, length).toStdString());
+    };
     std::string html;
     qsizetype done = 0;
     for (const ColouredSpan& span : spans) {
@@ -76,10 +79,10 @@ public:
         }
         std::string html;
         for (int number = excerpt.first; number <= excerpt.last; ++number) {
-            html += htmlElement("div", number == excerpt.marked ? "here" : "",
-                                htmlElement("span", "number", std::to_string(number)) +
-                                    htmlSourceLine(excerpt.source->line(number),
-                                                   lines.at(static_cast<std::size_t>(number) - 1)));
+            html += htmlElement(
+                "div", number == excerpt.marked ? "here" : "",
+                htmlElement("span", "number", std::to_string(number)) +
+                    htmlSourceLine(excerpt.source->line(number), lines.at(static_cast<std::size_t>(number) - 1)));
         }
         return htmlElement("div", "source", html) + htmlElement("p", "remark", htmlText(excerpt.remark));
     }

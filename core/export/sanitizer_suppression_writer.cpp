@@ -5,6 +5,7 @@
 #include "core/model/text.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace rankscope {
@@ -92,10 +93,10 @@ std::vector<std::string> sanitizerPatternsFor(const Issue& issue, const IssueSta
         for (const auto& [frame, isOwn] : std::span(stack.frames.begin(), own)) {
             const std::string_view object = baseName(frame.object);
             // The program calls these as well, so they would stand for its own faults too.
-            const bool shared = isSanitizerRuntime(frame) ||
-                                matchesGlob(object, "libc[.-]*") || object.starts_with("libstdc++") ||
-                                frame.function.starts_with("operator new") || frame.function.starts_with("std::") ||
-                                frame.function.starts_with("__") || frame.function.ends_with("alloc");
+            const bool shared = isSanitizerRuntime(frame) || matchesGlob(object, "libc[.-]*") ||
+                                object.starts_with("libstdc++") || frame.function.starts_with("operator new") ||
+                                frame.function.starts_with("std::") || frame.function.starts_with("__") ||
+                                frame.function.ends_with("alloc");
             if (!shared && !frame.function.empty()) {
                 patterns.push_back(nameInSanitizer(frame));
             } else if (!shared && contains(object, ".so")) {
@@ -127,8 +128,8 @@ public:
 
     const Issue* matching(std::string_view type, const std::string& pattern) {
         const auto& names = byType_[type];
-        const auto match =
-            std::find_if(names.begin(), names.end(), [&](const auto& name) { return matchesGlob(name.first, pattern); });
+        const auto match = std::find_if(names.begin(), names.end(),
+                                        [&](const auto& name) { return matchesGlob(name.first, pattern); });
         return match == names.end() ? nullptr : match->second;
     }
 

@@ -84,10 +84,10 @@ QJsonObject sarifLocation(const ShownFrame& shown, const SarifPaths& paths) {
     const Frame& frame = shown.frame;
     QJsonObject location = sarifObject({{"message", sarifMessage(frameAsText(frame))}});
     if (shown.own && !frame.file.empty() && frame.line > 0) {
-        location[u"physicalLocation"] = sarifObject(
-            {{"artifactLocation",
-              sarifObject({{"uri", paths.uriOf(frame.file)}, {"uriBaseId", QStringLiteral("%SRCROOT%")}})},
-             {"region", sarifObject({{"startLine", frame.line}})}});
+        location[u"physicalLocation"] =
+            sarifObject({{"artifactLocation",
+                          sarifObject({{"uri", paths.uriOf(frame.file)}, {"uriBaseId", QStringLiteral("%SRCROOT%")}})},
+                         {"region", sarifObject({{"startLine", frame.line}})}});
     }
     if (!frame.function.empty()) {
         location[u"logicalLocations"] = sarifList(

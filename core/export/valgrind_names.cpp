@@ -80,7 +80,8 @@ std::optional<ValgrindNames> valgrindNamesOf(const Issue& issue, std::string_vie
             extra.append(between(headline, "of function ", " has")).append("(");
             extra.append(between(headline, "Argument '", "'")).append(")");
         }
-        return ValgrindNames{std::string(known.xmlKind), extra.empty() ? std::vector{first} : std::vector{first, extra}};
+        return ValgrindNames{std::string(known.xmlKind),
+                             extra.empty() ? std::vector{first} : std::vector{first, extra}};
     }
     return ValgrindNames{issue.kind};
 }

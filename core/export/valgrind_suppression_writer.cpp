@@ -6,6 +6,7 @@
 #include "core/model/text.h"
 
 #include <algorithm>
+#include <span>
 
 namespace rankscope {
 namespace {

@@ -8,6 +8,7 @@
 #include <QString>
 
 #include <algorithm>
+#include <span>
 
 namespace rankscope {
 namespace {

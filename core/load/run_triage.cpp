@@ -133,7 +133,8 @@ TriageChange writeMarks(const std::string& path, const Run& run, RunSources& sou
             // A merge can leave two entries for one issue. The edit settles that.
             std::copy_if(matches[i].possible.begin(), matches[i].possible.end(),
                          std::inserter(replaced, replaced.end()), [&](std::size_t index) {
-                             return entries[index].fault.id == faults[i].id && entries[index].fault.run == faults[i].run;
+                             return entries[index].fault.id == faults[i].id &&
+                                    entries[index].fault.run == faults[i].run;
                          });
             std::for_each(first, last, [&](const auto& item) {
                 const MarkEdit& edit = *item.second;

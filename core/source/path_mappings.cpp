@@ -56,8 +56,8 @@ void rememberPathMapping(const std::string& recorded, const std::string& local, 
     const auto [recordedFolder, localFolder] = withoutCommonTail(recorded, local);
     std::vector<PathMapping> mappings{{recorded, local, scope}, {recordedFolder, localFolder, scope}};
     for (const PathMapping& old : readPathMappings()) {
-        const bool replaced = old.project == scope &&
-                              (old.recorded == recorded || (old.recorded == recordedFolder && old.local == localFolder));
+        const bool replaced = old.project == scope && (old.recorded == recorded ||
+                                                       (old.recorded == recordedFolder && old.local == localFolder));
         if (!replaced && mappings.size() < mostMappings) {
             mappings.push_back(old);
         }
@@ -85,8 +85,8 @@ std::string mappedPath(const std::vector<PathMapping>& mappings, const std::stri
     std::size_t bestLength = 0;
     for (const PathMapping& mapping : mappings) {
         const bool inScope = mapping.project == (recorded.starts_with('/') ? "" : project);
-        const bool covers = mapping.local.ends_with('/') ? recorded.starts_with(mapping.recorded)
-                                                         : recorded == mapping.recorded;
+        const bool covers =
+            mapping.local.ends_with('/') ? recorded.starts_with(mapping.recorded) : recorded == mapping.recorded;
         if (!inScope || !covers || (!best.empty() && mapping.recorded.size() <= bestLength)) {
             continue;
         }

@@ -15,7 +15,7 @@ struct Fingerprint {
     bool noise = false;
     std::string function;
     std::string file;                ///< A base name: the source's, else the object's.
-    std::int64_t line = 0; ///< 0 without debug information.
+    std::int64_t line = 0;           ///< 0 without debug information.
     std::vector<std::string> frames; ///< The innermost of the program's own, for people to read.
 
     /// The lines of all that run's faults of this kind in this function, ascending. Empty if there were very many.
