@@ -6,7 +6,6 @@
 
 #include <QJsonObject>
 
-#include <cstdio>
 #include <thread>
 
 #include <fcntl.h>
@@ -18,13 +17,11 @@ namespace rankscope {
 namespace {
 
 constexpr std::chrono::minutes longestSample{3};
-/// A sample has this name until it is whole, or as whole as it will get.
-constexpr std::string_view sampleInProgress = "stacks.partial";
 
 /// Lets the program reach its exec, then has it stop only for faults, and for the keeper's SIGURG, which asks for a
-/// sample. That signal does nothing to a program that gdb has left meanwhile. A command file written for plain gdb says
-/// `run`, which must not start the program a second time.
-/// The rank's folder is gdb's descriptor 0, so that no path has to be quoted in gdb's language.
+/// sample and carries its number. That signal does nothing to a program that gdb has left meanwhile.
+/// A command file written for plain gdb says `run`, which must not start the program a second time.
+/// The rank's folder is reached through the keeper's descriptor, so that no path has to be quoted in gdb's language.
 constexpr std::string_view gdbWatchScript = R"(set breakpoint pending on
 set print thread-events off
 handle all nostop noprint pass
@@ -37,26 +34,44 @@ catch signal SIGURG
 define run
   continue
 end
+define rankscope-stacks
+  set language auto
+  thread apply all backtrace 200
+  set language c
+end
 define rankscope-watch
+  set language c
   while $_isvoid($_exitcode) && $_isvoid($_exitsignal)
-    set $signal = $_siginfo.si_signo
-    if $signal == $urgent && $_siginfo._sifields._kill.si_pid == $keeper
-      set logging file /proc/self/fd/0/stacks.partial
+    if $_siginfo.si_signo == $urgent && $_siginfo._sifields._rt.si_pid == $keeper
+      set $sample = $_siginfo._sifields._rt.si_sigval.sival_int + 0
+      eval "set logging file /proc/%d/fd/%d/stacks.%04d.txt", $keeper, $folder, $sample
       set logging redirect on
       set logging on
-      thread apply all backtrace 200
+      rankscope-stacks
       set logging off
-      shell mv /proc/self/fd/0/stacks.partial /proc/self/fd/0/stacks.done
+      eval "shell kill -%d %d", $urgent, $keeper
     end
-    if $signal != $urgent && $signal != $trap
-      thread apply all backtrace 200
+    if $_siginfo.si_signo != $urgent && $_siginfo.si_signo != $trap
+      rankscope-stacks
       detach
       loop_break
     end
+    set language auto
     continue
+    set language c
   end
 end
 )";
+
+std::vector<std::string> samplingArguments(Checker checker, pid_t target) {
+    const std::string pid = std::to_string(target);
+    std::vector<std::string> arguments{"-p", pid};
+    if (isValgrind(checker)) {
+        arguments = {"-ex", "set sysroot /", "-ex", "set remotetimeout 60", "-ex", "target remote | vgdb --pid=" + pid};
+    }
+    arguments.insert(arguments.end(), {"-ex", "thread apply all backtrace 200", "-ex", "detach"});
+    return arguments;
+}
 
 } // namespace
 
@@ -68,13 +83,13 @@ pid_t Debugger::startGdb(const std::vector<std::string>& arguments, const std::s
     if (!log) {
         os::fail("cannot write " + folder_.file(output));
     }
-    std::vector<std::string> command{"gdb", "-nx", "-batch", "-iex", "set language c"};
+    std::vector<std::string> command{"gdb", "-nx", "-batch"};
     command.insert(command.end(), arguments.begin(), arguments.end());
     // Thousands of ranks must not all ask a server for symbols, and the reader knows gdb's English only.
     const os::Environment variables{
         {"DEBUGINFOD_URLS", ""}, {"LD_PRELOAD", ""}, {"LANGUAGE", "C"}, {"SHELL", "/bin/sh"}};
     return os::spawn(command, variables, [&] {
-        dup2(open(folder_.path().c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
         dup2(log.get(), STDOUT_FILENO);
         dup2(log.get(), STDERR_FILENO);
         os::SignalState{}.restore();
@@ -83,15 +98,15 @@ pid_t Debugger::startGdb(const std::vector<std::string>& arguments, const std::s
 
 void Debugger::watch(const std::string& commandFile) {
     script_ = os::Descriptor(memfd_create("rankscope.gdb", MFD_CLOEXEC));
-    const auto variable = [](const std::string& name, int value) {
-        return "set $" + name + " = " + std::to_string(value) + "\n";
-    };
-    os::writeAll(script_.get(), variable("keeper", getpid()) + variable("urgent", SIGURG) + variable("trap", SIGTRAP) +
-                                    std::string(gdbWatchScript));
-    std::vector<std::string> arguments{
-        "-iex", "set auto-solib-add off",
-        "-p",   std::to_string(pid_),
-        "-x",   "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(script_.get())};
+    openFolder_ = os::Descriptor(open(folder_.path().c_str(), O_PATH | O_CLOEXEC));
+    std::string script;
+    for (const auto& [name, value] : std::map<std::string, int>{
+             {"keeper", getpid()}, {"folder", openFolder_.get()}, {"urgent", SIGURG}, {"trap", SIGTRAP}}) {
+        script += joined({"set $", name, " = ", std::to_string(value), "\n"}, "");
+    }
+    os::writeAll(script_.get(), script.append(gdbWatchScript));
+    const std::string scriptPath = "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(script_.get());
+    std::vector<std::string> arguments{"-iex", "set auto-solib-add off", "-p", std::to_string(pid_), "-x", scriptPath};
     arguments.insert(arguments.end(), program_.extraArguments().begin(), program_.extraArguments().end());
     if (!commandFile.empty()) {
         arguments.insert(arguments.end(), {"-x", commandFile});
@@ -131,52 +146,42 @@ void Debugger::sample() {
         return;
     }
     const pid_t target = processToSample();
-    const std::string number = std::to_string(target);
+    const std::string name = QStringLiteral("stacks.%1.txt").arg(++samples_, 4, 10, QChar(u'0')).toStdString();
     if (watcher_ != 0 && target == pid_) {
-        kill(pid_, SIGURG);
+        sigqueue(pid_, SIGURG, {.sival_int = samples_});
+        sampler_ = watcher_;
     } else {
-        std::vector<std::string> arguments{"-p", number};
-        if (isValgrind(program_.checker())) {
-            arguments = {
-                "-ex", "set sysroot /", "-ex", "set remotetimeout 60", "-ex", "target remote | vgdb --pid=" + number};
-        }
-        arguments.insert(arguments.end(), {"-ex", "thread apply all backtrace 200", "-ex", "detach"});
         try {
-            sampler_ = startGdb(arguments, std::string(sampleInProgress));
+            sampler_ = startGdb(samplingArguments(program_.checker(), target), name);
         } catch (const UserError& error) {
             os::warn(error.what());
             return;
         }
     }
-    unfinished_ = QStringLiteral("stacks.%1.txt").arg(++samples_, 4, 10, QChar(u'0')).toStdString();
     giveUpAt_ = os::Clock::now() + longestSample;
+    folder_.note("sample", {{QStringLiteral("file"), toQString(name)}});
+}
+
+std::optional<os::Clock::time_point> Debugger::due() const {
+    return sampling() ? std::optional(giveUpAt_) : std::nullopt;
 }
 
 void Debugger::advance() {
-    if (!sampling()) {
-        return;
-    }
-    const bool late = os::Clock::now() >= giveUpAt_;
-    if (sampler_ != 0) {
-        if (late) {
+    if (sampling() && os::Clock::now() >= giveUpAt_) {
+        if (sampler_ != watcher_) {
             kill(sampler_, SIGKILL);
         }
-        return;
-    }
-    const std::string path = folder_.file(unfinished_);
-    if (std::rename(folder_.file("stacks.done").c_str(), path.c_str()) == 0 || late || watcher_ == 0) {
-        folder_.note("sample", {{QStringLiteral("file"), toQString(unfinished_)}});
-        unfinished_.clear();
+        sampler_ = 0;
     }
 }
 
+void Debugger::watcherAnswered() {
+    sampler_ = sampler_ == watcher_ ? 0 : sampler_;
+}
+
 void Debugger::childEnded(pid_t child) {
-    if (child == sampler_) {
-        sampler_ = 0;
-        std::rename(folder_.file(sampleInProgress).c_str(), folder_.file("stacks.done").c_str());
-    } else if (child == watcher_) {
-        watcher_ = 0;
-    }
+    sampler_ = child == sampler_ ? 0 : sampler_;
+    watcher_ = child == watcher_ ? 0 : watcher_;
 }
 
 } // namespace rankscope

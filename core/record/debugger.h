@@ -16,9 +16,13 @@ public:
 
     /// Begins to write all threads' stacks to the next stacks.NNN.txt, unless a sample is being taken.
     void sample();
-    bool sampling() const { return !unfinished_.empty(); }
-    /// Notes a sample that is done, and gives up one that takes too long.
+    bool sampling() const { return sampler_ != 0; }
+    /// When `advance` has something to do.
+    std::optional<os::Clock::time_point> due() const;
+    /// Gives up a sample that takes too long.
     void advance();
+    /// The watching gdb sends the keeper SIGURG when it has written a sample.
+    void watcherAnswered();
     void childEnded(pid_t child);
 
 private:
@@ -29,10 +33,10 @@ private:
     const RankFolder& folder_;
     pid_t pid_;
     pid_t watcher_ = 0;
-    pid_t sampler_ = 0;
+    pid_t sampler_ = 0; ///< The gdb that is taking a sample; it may be the watcher.
     os::Descriptor script_;
+    os::Descriptor openFolder_;
     int samples_ = 0;
-    std::string unfinished_; ///< The name of the sample that is being taken.
     os::Clock::time_point giveUpAt_;
 };
 

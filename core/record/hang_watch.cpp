@@ -76,6 +76,10 @@ void HangWatch::release() {
     }
 }
 
+bool HangWatch::jobIsBeingEnded() {
+    return released_ && othersAreSampled();
+}
+
 bool HangWatch::othersAreSampled() {
     // NFS fetches a file's size anew when it is opened, but not for stat.
     const os::Descriptor file(open(tallyPath_.c_str(), O_RDONLY | O_CLOEXEC));

@@ -13,6 +13,8 @@ public:
     int advance();
     /// When `advance` has something to do.
     std::optional<os::Clock::time_point> due() const;
+    /// Every rank has been sampled for --kill, so whatever ends this one now follows from that.
+    bool jobIsBeingEnded();
     /// Tells the other ranks that they need not wait for this one.
     void release();
 

@@ -26,7 +26,6 @@ namespace {
 /// Slurm may signal a rank's processes one by one, the program first. Within this time the keeper has been signalled
 /// too.
 constexpr std::chrono::milliseconds timeForOwnSignal{20};
-constexpr std::chrono::milliseconds sampleCheckInterval{50};
 /// For what the program leaves behind, such as the tail of a pipeline, to finish.
 constexpr std::chrono::seconds timeForOrphans{1};
 
@@ -73,7 +72,7 @@ public:
 
         HangWatch hangWatch(task_.options, task_.launch, task_.folder, debugger);
         const int status = supervise(debugger, hangWatch);
-        noteEnd(status);
+        noteEnd(status, hangWatch.jobIsBeingEnded() ? recording::stoppedByHangLimit : stoppedBy(status));
         hangWatch.release();
         os::endDescendants(relay_ ? timeForOrphans : std::chrono::seconds(0));
         if (isValgrind(task_.program.checker()) && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL) {
@@ -101,8 +100,10 @@ private:
 
     int supervise(Debugger& debugger, HangWatch& hangWatch) {
         for (;;) {
-            awaitEvent(debugger.sampling() ? os::Clock::now() + sampleCheckInterval : hangWatch.due());
-            takeOwnSignals();
+            awaitEvent(debugger.sampling() ? debugger.due() : hangWatch.due());
+            if (takeOwnSignals()) {
+                debugger.watcherAnswered();
+            }
             // The ending comes first: what the wrapper got after it did not cause it.
             int status = 0;
             for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG)) > 0;) {
@@ -126,13 +127,16 @@ private:
         poll(watched.data(), watched.size(), static_cast<int>(std::clamp<std::int64_t>(wait.count(), 0, INT32_MAX)));
     }
 
-    /// Whoever signals the keeper signals the program as well, so these are only noted.
-    void takeOwnSignals() {
+    /// Whoever signals the keeper signals the program as well, so these are only noted. True if SIGURG came.
+    bool takeOwnSignals() {
+        bool urgent = false;
         for (signalfd_siginfo signal{}; read(signals_.get(), &signal, sizeof signal) > 0;) {
             if (asksToEnd(static_cast<int>(signal.ssi_signo))) {
                 sent_.emplace(signal.ssi_signo, recording::stoppedBySignal);
             }
+            urgent = urgent || signal.ssi_signo == SIGURG;
         }
+        return urgent;
     }
 
     /// Nothing if none is waiting. A wrapper that is gone counts as SIGKILL.
@@ -209,7 +213,7 @@ private:
         task_.folder.note("start", fields);
     }
 
-    void noteEnd(int status) {
+    void noteEnd(int status, std::string_view reason) const {
         QJsonObject fields;
         if (WIFSIGNALED(status)) {
             std::setlocale(LC_MESSAGES, "C");
@@ -218,7 +222,6 @@ private:
         } else {
             fields[u"status"] = WEXITSTATUS(status);
         }
-        const std::string_view reason = stoppedBy(status);
         fields[u"stopped_by"] = reason.empty() ? QJsonValue() : toQString(reason);
         task_.folder.note("end", fields);
     }
