@@ -1,0 +1,109 @@
+#include "tests/jobs/workplace.h"
+
+#include "tests/support/suite.h"
+
+#include <QFileInfo>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
+
+namespace rankscope::test {
+namespace {
+
+QString programSource(const QString& name) {
+    return RANKSCOPE_SOURCE_DIR "/tests/jobs/programs/" + name + ".c";
+}
+
+QByteArray outputOfSuccess(const Ended& ended) {
+    if (ended.status != 0 || ended.signal != 0) {
+        qFatal("a command failed: %s", ended.err.constData());
+    }
+    return ended.out;
+}
+
+} // namespace
+
+Workplace::Workplace() : environment(QProcessEnvironment::systemEnvironment()) {
+    const QRegularExpression ofAJob("^(OMPI_|PMIX?_|MPI_|PALS_|ALPS_|FLUX_|PBS_|LSB_|SLURM_(?!CONF))|SAN_OPTIONS$");
+    for (const QString& name : environment.keys().filter(ofAJob)) {
+        environment.remove(name);
+    }
+    environment.insert("PATH", RANKSCOPE_BINARY_DIR ":" + environment.value("PATH"));
+    environment.insert("LC_ALL", "C.UTF-8");
+}
+
+void Workplace::start(QProcess& process, const QStringList& command) const {
+    process.setWorkingDirectory(folder_.path());
+    process.setProcessEnvironment(environment);
+    // QProcess would look for the command on the test's own PATH.
+    process.start("env", command);
+}
+
+Ended finish(QProcess& process) {
+    process.closeWriteChannel();
+    if (process.state() != QProcess::NotRunning && !process.waitForFinished(patienceMs)) {
+        process.terminate();
+        process.waitForFinished();
+        qFatal("%s did not end: %s", qPrintable(process.arguments().join(' ')),
+               process.readAllStandardError().constData());
+    }
+    const bool crashed = process.exitStatus() == QProcess::CrashExit;
+    return {crashed ? 0 : process.exitCode(), crashed ? process.exitCode() : 0, process.readAllStandardOutput(),
+            process.readAllStandardError()};
+}
+
+Ended Workplace::run(const QStringList& command) const {
+    QProcess process;
+    start(process, command);
+    return finish(process);
+}
+
+QString Workplace::compile(const QString& compiler, const QString& name, const QStringList& flags) const {
+    outputOfSuccess(run(QStringList{compiler, "-g", "-pthread", programSource(name), "-o", name} + flags));
+    return path(name);
+}
+
+QStringList Workplace::glob(const QString& pattern) const {
+    return QString::fromUtf8(shell("ls -d " + pattern).out).split('\n', Qt::SkipEmptyParts);
+}
+
+QJsonObject Workplace::recorded(int rank, const QString& event) const {
+    for (const QByteArray& line : shell(QString("cat run/job-*/rank.%1/record.jsonl").arg(rank)).out.split('\n')) {
+        if (QJsonObject object = QJsonDocument::fromJson(line).object(); object.value("event") == event) {
+            return object;
+        }
+    }
+    return {};
+}
+
+QJsonObject Workplace::report(const QStringList& arguments) const {
+    const QStringList command = QStringList{"rankscope", "export", "--format", "json"} + arguments;
+    return QJsonDocument::fromJson(outputOfSuccess(run(command))).object();
+}
+
+QString markedLine(const QString& name, const QString& comment) {
+    const QByteArray source = readFile(programSource(name));
+    const qsizetype offset = source.indexOf("// " + comment.toUtf8() + "\n");
+    if (offset < 0) {
+        qFatal("no line of %s.c is marked %s", qPrintable(name), qPrintable(comment));
+    }
+    return QString("%1.c:%2").arg(name).arg(source.first(offset).count('\n') + 1);
+}
+
+QStringList placesOf(const QJsonObject& report, const QString& tool) {
+    QStringList places;
+    for (const auto& entry : report["issues"].toArray()) {
+        const QJsonValue issue = entry;
+        if (issue["tool"] == tool && !issue["noise"].toBool() && issue["location"].isObject()) {
+            places << QString("%1:%2 on %3")
+                          .arg(QFileInfo(issue["location"]["file"].toString()).fileName())
+                          .arg(issue["location"]["line"].toInt())
+                          .arg(issue["ranks"].toString());
+        }
+    }
+    places.sort();
+    places.removeDuplicates();
+    return places;
+}
+
+} // namespace rankscope::test
