@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# Formatting, shell scripts and Python's types.
+# shellcheck source=.ci/common.sh
+source .ci/common.sh
+
+install_packages git clang-format-19 shellcheck mypy
+
+# Recorded runs and their sources are kept as they were made.
+files() {
+    git ls-files -z -- "$@" ':!tests/data' ':!resources/demo'
+}
+
+files '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run --Werror
+files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --external-sources
+files '*.py' ':!tests' | xargs -0 -n 1 mypy --strict --cache-dir="$RANKSCOPE_CI_CACHE/mypy"
