@@ -145,7 +145,8 @@ std::string htmlVerdict(const View& view) {
 } // namespace
 
 std::string viewAsHtml(const View& view, RunSources& sources) {
-    std::string html = "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    std::string html = std::string("<!DOCTYPE html>\n<!-- ") + exportMark +
+                       " -->\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                        "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
                        "style-src 'unsafe-inline'\">\n"
                        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n" +

@@ -1,4 +1,5 @@
 #include "core/analysis/issue_details.h"
+#include "core/export/wording.h"
 #include "core/export/writers.h"
 #include "core/model/qt_text.h"
 
@@ -163,6 +164,11 @@ QJsonArray filesAsJson(const Run& run) {
     return files;
 }
 
+std::string markedJsonBytes(QJsonObject json) {
+    json[u"about"] = QLatin1String(exportMark); // Keys are written in sorted order, so this comes first.
+    return QJsonDocument(json).toJson().toStdString();
+}
+
 } // namespace
 
 std::string viewAsJson(const View& view, RunSources& /*sources*/) {
@@ -177,7 +183,7 @@ std::string viewAsJson(const View& view, RunSources& /*sources*/) {
     json[u"issues"] = issuesAsJson(view, view.issues);
     json[u"hidden"] = hidden;
     json[u"files"] = filesAsJson(*view.run);
-    return QJsonDocument(json).toJson().toStdString();
+    return markedJsonBytes(json);
 }
 
 std::string diffAsJson(const Diff& diff, const View& before, const View& after) {
@@ -199,7 +205,7 @@ std::string diffAsJson(const Diff& diff, const View& before, const View& after) 
     json[u"fixed"] = issuesAsJson(before, diff.fixed);
     json[u"persisting"] = persisting;
     json[u"cautions"] = textsAsJson(diff.cautions);
-    return QJsonDocument(json).toJson().toStdString();
+    return markedJsonBytes(json);
 }
 
 } // namespace rankscope

@@ -90,7 +90,8 @@ std::string issueAsMarkdown(const View& view, const Issue& issue, RunSources& so
 
 std::string viewAsMarkdown(const View& view, RunSources& sources) {
     const Run& run = *view.run;
-    std::string text = "## " + markdownText(run.name) + "\n\n**Verdict:** " + markdownText(run.verdict.text) + "\n\n";
+    std::string text = std::string("[//]: # (") + exportMark + ")\n\n## " + markdownText(run.name) +
+                       "\n\n**Verdict:** " + markdownText(run.verdict.text) + "\n\n";
     for (const Evidence& piece : run.verdict.evidence) {
         text += "- " + markdownText(piece.text + (piece.place ? " (" + logPlaceInWords(run, *piece.place) + ")" : ""));
         text += &piece == &run.verdict.evidence.back() ? "\n\n" : "\n";

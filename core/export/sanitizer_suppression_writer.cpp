@@ -156,7 +156,7 @@ std::string sanitizerRuleFor(const Issue& issue, const IssueStack& stack, std::s
 
 std::string viewAsSanitizerSuppressions(const View& view, RunSources& /*sources*/) {
     const SuppressionPlan plan = planSuppressions(view);
-    std::string text = "# Silences library noise and the issues marked not-a-problem. Written by rankscope.\n";
+    std::string text = suppressionHeading();
     bool served = false;
     for (const auto& [tool, variable] : sanitizerVariables) {
         std::vector<const Issue*> silenced;

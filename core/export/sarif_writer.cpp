@@ -202,6 +202,7 @@ std::string viewAsSarif(const View& view, RunSources& sources) {
     const QJsonObject log = sarifObject(
         {{"$schema", QStringLiteral("https://json.schemastore.org/sarif-2.1.0.json")},
          {"version", QStringLiteral("2.1.0")},
+         {"properties", sarifObject({{"about", QLatin1String(exportMark)}})},
          {"runs", sarifList(sarifObject({{"tool", sarifObject({{"driver", driver}})},
                                          {"invocations", sarifList(invocation)},
                                          {"results", results},

@@ -24,6 +24,10 @@ SuppressionPlan planSuppressions(const View& view) {
     return plan;
 }
 
+std::string suppressionHeading() {
+    return std::string("# ") + exportMark + ". Silences library noise and the issues marked not-a-problem.\n";
+}
+
 std::string suppressionComment(const View& view, const Issue& issue) {
     const Mark& mark = view.markOf(issue);
     const std::string why = mark.state == TriageState::NotAProblem ? "not-a-problem" : "noise";

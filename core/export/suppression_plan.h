@@ -13,6 +13,7 @@ struct SuppressionPlan {
 };
 
 SuppressionPlan planSuppressions(const View& view);
+std::string suppressionHeading();
 /// A comment line that names the issue and says why it is silenced.
 std::string suppressionComment(const View& view, const Issue& issue);
 /// A comment line that says that its rule was left out, for matching `kept`.

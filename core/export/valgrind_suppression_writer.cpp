@@ -126,8 +126,7 @@ std::string viewAsValgrindSuppressions(const View& view, RunSources& /*sources*/
             kept.emplace(error.kindLines, std::pair(issue, std::move(error.frames)));
         }
     }
-    std::string text = "# Silences library noise and the issues marked not-a-problem. Written by rankscope.\n"
-                       "# Use it with: valgrind --suppressions=FILE (3.14 or newer)\n";
+    std::string text = suppressionHeading() + "# Use it with: valgrind --suppressions=FILE (3.14 or newer)\n";
     for (const Issue& issue : plan.silenced) {
         if (!isValgrind(issue.tool)) {
             continue;

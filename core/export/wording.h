@@ -6,6 +6,9 @@
 /// Pieces of text that several writers and the commands share.
 namespace rankscope {
 
+/// Near the top of each export, so that one saved in a run folder is not read as a log.
+inline constexpr const char* exportMark = "Exported by rankscope";
+
 /// Valid UTF-8 in which each control character but newline and tab, and each override of the writing direction, is
 /// U+FFFD. It can go to a terminal, and into XML.
 std::string printable(std::string_view text);

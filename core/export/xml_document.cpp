@@ -16,7 +16,8 @@ void addXmlAttribute(pugi::xml_node node, const char* name, std::string_view tex
     node.append_attribute(name).set_value(printable(text).c_str());
 }
 
-std::string xmlBytes(const pugi::xml_document& document) {
+std::string xmlBytes(pugi::xml_document& document) {
+    document.prepend_child(pugi::node_comment).set_value(exportMark);
     std::ostringstream bytes;
     document.save(bytes, "  ");
     return std::move(bytes).str();

@@ -10,6 +10,7 @@ namespace rankscope {
 
 pugi::xml_node addXmlText(pugi::xml_node parent, const char* name, std::string_view text);
 void addXmlAttribute(pugi::xml_node node, const char* name, std::string_view text);
-std::string xmlBytes(const pugi::xml_document& document);
+/// Adds exportMark first.
+std::string xmlBytes(pugi::xml_document& document);
 
 } // namespace rankscope
