@@ -1,9 +1,65 @@
-#include "core/formats/reader.h"
+#include "core/formats/message_table.h"
 
 namespace rankscope {
 
+Format crayFortranFormat();
+Format gdbFormat();
+Format gfortranFormat();
+Format hydraFormat();
+Format intelFortranFormat();
+Format itacFormat();
+Format libcFormat();
+Format lsfFormat();
+Format mpichFormat();
+Format mptFormat();
+Format mustFormat();
+Format mvapichSignalFormat();
+Format openMpiErrorFormat();
+Format openMpiSignalFormat();
+Format petscFormat();
+Format sacctFormat();
+Format sanitizerFormat();
+Format ucxFormat();
+Format windowsMpiFormat();
+
 const std::vector<Format>& allFormats() {
-    static const std::vector<Format> formats{};
+    static const std::vector<Format> formats{
+        sanitizerFormat(),
+        messageFormat<"sanitizer-failures">(),
+        gdbFormat(),
+        messageFormat<"flux">(),
+        mpichFormat(),
+        messageFormat<"mpich-notes">(),
+        messageFormat<"intel-mpi">(),
+        messageFormat<"cray-pmi">(),
+        messageFormat<"p4">(),
+        mvapichSignalFormat(),
+        mptFormat(),
+        windowsMpiFormat(),
+        openMpiErrorFormat(),
+        openMpiSignalFormat(),
+        messageFormat<"open-mpi-launcher">(),
+        ucxFormat(),
+        messageFormat<"ucx-log">(),
+        hydraFormat(),
+        messageFormat<"mpd">(),
+        messageFormat<"mpirun-rsh">(),
+        messageFormat<"mpt-launcher">(),
+        messageFormat<"slurm">(),
+        sacctFormat(),
+        messageFormat<"pals">(),
+        messageFormat<"alps">(),
+        messageFormat<"pbs">(),
+        lsfFormat(),
+        messageFormat<"shell">(),
+        itacFormat(),
+        mustFormat(),
+        petscFormat(),
+        gfortranFormat(),
+        intelFortranFormat(),
+        crayFortranFormat(),
+        libcFormat(),
+    };
     return formats;
 }
 
