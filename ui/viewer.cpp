@@ -1,15 +1,37 @@
 #include "ui/viewer.h"
 
+#include "ui/look/glyphs.h"
+#include "ui/look/theme.h"
+#include "ui/window/main_window.h"
+
 #include <QApplication>
-#include <QMainWindow>
+#include <QScreen>
 
 namespace rankscope {
 
-int runViewer(int argc, char** argv, const ViewerOptions& /*options*/) {
+int runViewer(int argc, char** argv, const ViewerOptions& options) {
     const QApplication application(argc, argv);
-    QMainWindow window;
-    window.show();
-    return QApplication::exec();
+    QApplication::setApplicationName(QStringLiteral("rankscope"));
+    QApplication::setDesktopFileName(QStringLiteral("org.rankscope.Rankscope"));
+    QApplication::setWindowIcon(ui::applicationIcon());
+    ui::Settings settings = ui::Settings::read();
+    ui::prepareLook(static_cast<ui::ColourScheme>(settings.colourScheme));
+
+    int status = 0;
+    {
+        ui::MainWindow window(settings, options);
+        if (!window.restoreGeometry(settings.geometry)) {
+            window.resize(QSize(1500, 940).boundedTo(window.screen()->availableSize()));
+        }
+        if (!options.load.paths.empty()) {
+            window.open(options);
+        }
+        window.show();
+        status = QApplication::exec();
+    }
+    settings.write();
+    ui::Background::waitForAll();
+    return status;
 }
 
 } // namespace rankscope

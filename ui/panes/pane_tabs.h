@@ -1,0 +1,45 @@
+#pragma once
+
+#include "ui/state/inspection.h"
+
+#include <QWidget>
+
+class QStackedWidget;
+class QTabBar;
+class QToolButton;
+
+namespace rankscope::ui {
+
+class StackPane;
+class TriageBar;
+
+/// The panes to the left of the source, with the triage bar under them.
+class PaneTabs : public QWidget {
+    Q_OBJECT
+
+public:
+    enum Tab : std::uint8_t { Stack, Details, Log, Story, CallTree, Files, Changes, TabCount };
+
+    explicit PaneTabs(Inspection& inspection);
+
+    void showTab(Tab tab);
+    void focusTab(Tab tab);
+    Tab currentTab() const;
+    QString titleOf(Tab tab) const;
+    StackPane& stackPane() const { return *stack_; }
+    TriageBar& triageBar() const { return *triage_; }
+
+private:
+    void followView();
+    void showNarrowing();
+
+    Inspection& inspection_;
+    QTabBar* tabs_;
+    QStackedWidget* panes_;
+    QToolButton* narrowing_;
+    StackPane* stack_;
+    TriageBar* triage_;
+    bool listWasEmpty_ = false;
+};
+
+} // namespace rankscope::ui

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/stack_tree.h"
+#include "ui/state/shown.h"
+#include "ui/widgets/outline.h"
+
+/// Trees of frames as rows of three cells: function, place and ranks.
+namespace rankscope::ui {
+
+std::vector<OutlineRow> rowsOfStackTree(const std::vector<StackNode>& tree);
+/// With a row for each issue under the frame where it lies.
+std::vector<OutlineRow> rowsOfCallTree(const std::vector<StackNode>& tree, const Shown& shown);
+/// An issue's title with its glyph, and its place.
+OutlineRow rowOfIssue(const Issue& issue);
+
+} // namespace rankscope::ui

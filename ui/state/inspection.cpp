@@ -1,0 +1,156 @@
+#include "ui/state/inspection.h"
+
+#include "core/analysis/rank_story.h"
+
+namespace rankscope::ui {
+
+Inspection::Inspection() {
+    connect(&triage_, &TriageKeeper::changed, this, [this] {
+        if (Marks marks = triage_.marks(); marks != wish_.open.marks) {
+            wish_.open.marks = std::move(marks);
+            refresh();
+        }
+    });
+}
+
+void Inspection::open(const OpenRun& run, bool sameRun) {
+    computing_.abandon();
+    triage_.attach(run, sameRun);
+    wish_.open = run;
+    wish_.open.marks = triage_.marks();
+    if (!sameRun) {
+        wish_.filter = run.options.filter;
+        wish_.baseline.reset();
+        shown_.reset();
+        issue_.reset();
+        issueId_.clear();
+        selectedIds_.clear();
+        process_ = noProcess;
+        Q_EMIT runClosed();
+        Q_EMIT filterChanged();
+    }
+    refresh();
+}
+
+void Inspection::moveTriageTo(const std::string& path) {
+    wish_.open.options.triagePath = path;
+    wish_.open.triagePath = path;
+    triage_.saveElsewhere(path);
+}
+
+void Inspection::setFilter(const Filter& filter) {
+    if (filter != wish_.filter) {
+        wish_.filter = filter;
+        refresh();
+        Q_EMIT filterChanged();
+    }
+}
+
+void Inspection::filterToRanks(const RankSet& ranks) {
+    Filter filter = wish_.filter;
+    filter.ranks = ranks;
+    setFilter(filter);
+}
+
+void Inspection::clearFilter() {
+    setFilter({.withNoise = wish_.filter.withNoise});
+}
+
+void Inspection::setByClass(bool byClass) {
+    wish_.byClass = byClass;
+    refresh();
+}
+
+void Inspection::compareWith(const std::optional<OpenRun>& baseline) {
+    wish_.baseline = baseline;
+    refresh();
+}
+
+void Inspection::select(const std::string& issueId, std::uint32_t process) {
+    if (!shown_) {
+        return;
+    }
+    if (shown_->find(issueId) != nullptr) {
+        issueId_ = issueId;
+        process_ = process;
+        settleIssue(false);
+        return;
+    }
+    for (const Issue& issue : wish_.open.run->issues) {
+        if (issue.id == issueId) {
+            issueId_ = issueId;
+            process_ = process;
+            setFilter({.withNoise = wish_.filter.withNoise || issue.noise});
+            Q_EMIT statusWanted(tr("The filters hid that issue, so they were lifted."));
+        }
+    }
+}
+
+void Inspection::setSelectedIds(std::vector<std::string> ids) {
+    selectedIds_ = std::move(ids);
+    Q_EMIT selectionChanged();
+}
+
+void Inspection::narrowTo(std::uint32_t process) {
+    if (shown_ && process != process_) {
+        process_ = process;
+        settleIssue(false);
+    }
+}
+
+void Inspection::markSelected(std::optional<TriageState> state, const std::optional<std::string>& note) {
+    std::vector<MarkEdit> edits;
+    edits.reserve(selectedIds_.size());
+    for (const std::string& id : selectedIds_) {
+        edits.push_back({id, state, note});
+    }
+    triage_.edit(std::move(edits));
+}
+
+void Inspection::refresh() {
+    if (wish_.open.run) {
+        computing_.start([wish = wish_, previous = shown_] { return computeShown(wish, previous); },
+                         [this](const ShownPointer& shown) { take(shown); },
+                         [this](const QString& message) { Q_EMIT problemFound(message); });
+    }
+}
+
+void Inspection::take(const ShownPointer& shown) {
+    const ShownPointer before = std::exchange(shown_, shown);
+    const View& view = shown->view;
+    const bool otherRun = !before || before->view.run != view.run;
+    if (before && otherRun && process_ != noProcess) {
+        process_ = view.run->processOfRank(before->view.run->processes[process_].rank);
+    }
+    if (shown->find(issueId_) == nullptr && !view.rows.empty()) {
+        // An issue that was triaged out of the list hands over to the next. A new filter starts at the top.
+        const std::size_t row = !otherRun && before->view.filter == view.filter ? before->rowOf(issueId_) : 0;
+        issueId_ = view.issues[view.rows[std::min(row, view.rows.size() - 1)].issues.front()].id;
+        process_ = noProcess;
+    }
+    if (otherRun) {
+        issue_.reset();
+        Q_EMIT runChanged();
+    }
+    Q_EMIT shownChanged();
+    settleIssue(otherRun || before->view.filter.ranks != view.filter.ranks);
+}
+
+void Inspection::settleIssue(bool force) {
+    const Issue* whole = shown_->find(issueId_);
+    if (whole == nullptr || hitsOfProcess(*whole, process_).empty()) {
+        process_ = noProcess;
+    }
+    const bool same = whole == nullptr ? !issue_ : issue_ && issue_->id == whole->id && process_ == settledProcess_;
+    if (same && !force) {
+        return;
+    }
+    settledProcess_ = process_;
+    issue_.reset();
+    if (whole != nullptr) {
+        issue_ = process_ == noProcess ? *whole : narrowedToProcess(*shown_->view.run, *whole, process_);
+    }
+    Q_EMIT issueChanged();
+}
+
+} // namespace rankscope::ui

@@ -1,0 +1,82 @@
+#include "ui/state/run_loader.h"
+
+#include "core/load/run_triage.h"
+#include "core/model/user_error.h"
+
+#include <QElapsedTimer>
+
+namespace rankscope::ui {
+namespace {
+
+constexpr std::chrono::milliseconds shortestWatchPause{3000};
+
+} // namespace
+
+bool canBeReadAgain(const LoadOptions& options) {
+    return !options.paths.empty() && std::find(options.paths.begin(), options.paths.end(), "-") == options.paths.end();
+}
+
+void RunLoader::load(const ViewerOptions& options) {
+    const auto work = [this, options](const Background::Abandoned& abandoned) {
+        std::atomic_uint64_t shownStep = 0;
+        const auto report = [&](std::uint64_t done, std::uint64_t all) {
+            const std::uint64_t step = 1 + done * 200 / std::max<std::uint64_t>(all, 1);
+            if (shownStep.exchange(step) != step) {
+                Background::post(abandoned, [this, done, all] { Q_EMIT progressed(done, all); });
+            }
+        };
+        OpenRun open{.options = options};
+        open.run = loadRun(options.load, {.progress = report, .cancelled = [&] { return abandoned->load(); }});
+        if (open.run) {
+            open.sources = std::make_shared<RunSources>(open.run, options.sourceRoots);
+            open.triagePath = options.triagePath.empty() ? triagePathFor(*open.run) : options.triagePath;
+            try {
+                open.marks = readMarks(open.triagePath, *open.run, *open.sources);
+            } catch (const UserError&) {
+                // A damaged triage file must not keep the run shut. TriageKeeper reads it again, and reports it.
+                open.marks.clear();
+            }
+        }
+        return open;
+    };
+    loading_.start(
+        work, [this](const OpenRun& open) { Q_EMIT loaded(open); },
+        [this](const QString& message) { Q_EMIT failed(message); });
+}
+
+void RunLoader::cancel() {
+    loading_.abandon();
+}
+
+void RunLoader::watch(const RunPointer& run) {
+    looking_.abandon();
+    timer_.reset();
+    watched_ = run;
+    if (run) {
+        lookAfter(shortestWatchPause);
+    }
+}
+
+void RunLoader::lookAfter(std::chrono::milliseconds pause) {
+    const auto look = [run = watched_] {
+        QElapsedTimer clock;
+        clock.start();
+        const bool changed = changedOnDisk(*run);
+        return std::pair(changed, std::chrono::milliseconds(clock.elapsed()));
+    };
+    const auto answer = [this](std::pair<bool, std::chrono::milliseconds> result) {
+        if (result.first) {
+            Q_EMIT runChanged();
+        } else {
+            // Listing a large run is costly on a shared file system: spend a fiftieth of the time on it at most.
+            lookAfter(std::max(shortestWatchPause, 50 * result.second));
+        }
+    };
+    timer_ = std::make_unique<QTimer>();
+    timer_->setSingleShot(true);
+    timer_->callOnTimeout(
+        [this, look, answer] { looking_.start(look, answer, [this](const QString&) { Q_EMIT runChanged(); }); });
+    timer_->start(pause);
+}
+
+} // namespace rankscope::ui

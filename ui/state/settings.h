@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QStringList>
+
+/// What the window remembers. It is read once before the window opens, and written when it closes.
+namespace rankscope::ui {
+
+struct Settings {
+    QByteArray geometry;
+    int matrixShare = 0; ///< Of the height, in thousandths; 0 fits the matrix to its rows.
+    int sourceShare = 0; ///< Of the width, in thousandths; 0 for half.
+    int colourScheme = 0;
+    bool byClass = false;
+    QString editorCommand;
+    QList<QStringList> recentRuns; ///< The newest first, each with the paths that were opened.
+
+    static Settings read();
+    void write() const;
+    void addRecentRun(const QStringList& paths);
+};
+
+} // namespace rankscope::ui

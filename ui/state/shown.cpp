@@ -1,0 +1,67 @@
+#include "ui/state/shown.h"
+
+#include "core/analysis/issue_details.h"
+#include "core/analysis/rank_classes.h"
+
+#include <QtConcurrentMap>
+
+#include <algorithm>
+
+namespace rankscope::ui {
+
+const Issue* Shown::find(const std::string& id) const {
+    const auto found = indexOfId.find(id);
+    return found == indexOfId.end() ? nullptr : &view.issues[found->second];
+}
+
+std::size_t Shown::rowOf(const std::string& id) const {
+    const auto holds = [&](const Row& row) {
+        return std::any_of(row.issues.begin(), row.issues.end(),
+                           [&](std::size_t issue) { return view.issues[issue].id == id; });
+    };
+    return static_cast<std::size_t>(std::find_if(view.rows.begin(), view.rows.end(), holds) - view.rows.begin());
+}
+
+bool Shown::hasRowsOf(const Shown& other) const {
+    return view.run == other.view.run && indexOfId == other.indexOfId &&
+           std::equal(view.rows.begin(), view.rows.end(), other.view.rows.begin(), other.view.rows.end(),
+                      [](const Row& a, const Row& b) { return a.issues == b.issues; });
+}
+
+ShownPointer computeShown(const Wish& wish, const ShownPointer& previous) {
+    auto shown = std::make_shared<Shown>();
+    const Run& run = *wish.open.run;
+    shown->view = applyFilter(wish.open.run, wish.filter, wish.open.marks);
+    const std::vector<Issue>& issues = shown->view.issues;
+    const bool sameRanks =
+        previous && previous->view.run == wish.open.run && previous->view.filter.ranks == wish.filter.ranks;
+
+    shown->facts.resize(issues.size());
+    std::vector<std::size_t> missing;
+    for (std::size_t i = 0; i < issues.size(); ++i) {
+        shown->indexOfId.emplace(issues[i].id, i);
+        if (sameRanks && previous->indexOfId.contains(issues[i].id)) {
+            shown->facts[i] = previous->facts[previous->indexOfId.at(issues[i].id)];
+        } else {
+            missing.push_back(i);
+        }
+    }
+    QtConcurrent::blockingMap(missing, [&](std::size_t i) {
+        shown->facts[i] = {describeRanks(run, issues[i]), describeLeak(run, issues[i]), callerCount(run, issues[i])};
+    });
+
+    shown->byRank = sameRanks ? previous->byRank : std::make_shared<RankColumns>(columnsByRank(run, wish.filter.ranks));
+    shown->columns =
+        wish.byClass ? std::make_shared<const RankColumns>(columnsByClass(*shown->byRank, issues)) : shown->byRank;
+
+    if (const auto& baseline = wish.baseline) {
+        shown->diff = diffViews(applyFilter(baseline->run, wish.filter, baseline->marks), shown->view,
+                                baseline->sources->lines(), wish.open.sources->lines());
+        for (const Issue& issue : shown->diff->added) {
+            shown->addedIds.insert(issue.id);
+        }
+    }
+    return shown;
+}
+
+} // namespace rankscope::ui

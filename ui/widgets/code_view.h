@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/source/highlighter.h"
+#include "ui/look/glyphs.h"
+#include "ui/look/theme.h"
+
+#include <QPlainTextEdit>
+
+namespace rankscope::ui {
+
+struct GutterMark {
+    Glyph glyph = Glyph::None;
+    Tone tone = Tone::Neutral;
+    QString tip;
+};
+
+/// Read-only text with line numbers, for sources and logs. Rows count from 0.
+class CodeView : public QPlainTextEdit {
+    Q_OBJECT
+
+public:
+    explicit CodeView(const QString& name);
+
+    /// Without `numbers`, the lines are numbered from 1.
+    void setLines(QString text, std::vector<std::uint64_t> numbers = {});
+    void setHighlighting(const Highlighting& highlighting);
+    void setMarks(std::map<int, GutterMark> marks);
+    /// Tints the row, and writes the remark after its end. A negative row removes that.
+    void pointAt(int row, Tone tone, const QString& remark = {});
+    int pointedRow() const { return pointedRow_; }
+    /// Puts the cursor there, with so many rows above it in sight; by default, in the middle.
+    void scrollToRow(int row, std::optional<int> rowsAbove = {});
+    QWidget* gutter() const { return gutter_; }
+
+Q_SIGNALS:
+    void markClicked(int row);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    void placeGutter();
+    void paintGutter();
+    int rowAt(int y) const;
+    QRect boxOfRow(const QTextBlock& block) const;
+
+    QWidget* gutter_ = new QWidget(this);
+    std::vector<std::uint64_t> numbers_;
+    std::map<int, GutterMark> marks_;
+    int pointedRow_ = -1;
+    Tone tone_ = Tone::Accent;
+    QString remark_;
+};
+
+} // namespace rankscope::ui

@@ -1,0 +1,71 @@
+#include "ui/window/run_page.h"
+
+#include "ui/matrix/matrix_panel.h"
+#include "ui/panes/pane_tabs.h"
+#include "ui/source/source_pane.h"
+#include "ui/state/settings.h"
+#include "ui/widgets/notice_list.h"
+#include "ui/window/verdict_banner.h"
+
+#include <QAction>
+#include <QSplitter>
+
+namespace rankscope::ui {
+
+RunPage::RunPage(Inspection& inspection, Settings& settings)
+    : banner(new VerdictBanner(inspection)), notices(new NoticeList), matrix(new MatrixPanel(inspection)),
+      tabs(new PaneTabs(inspection)), source(new SourcePane(inspection, settings.editorCommand)),
+      inspection_(inspection), settings_(settings), rows_(new QSplitter(Qt::Vertical)), panes_(new QSplitter) {
+    panes_->addWidget(tabs);
+    panes_->addWidget(source);
+    rows_->addWidget(matrix);
+    rows_->addWidget(panes_);
+    for (QSplitter* splitter : {rows_, panes_}) {
+        splitter->setHandleWidth(1);
+        splitter->setChildrenCollapsible(false);
+    }
+    rows_->installEventFilter(this);
+    stackUp(this, {banner, notices, rows_}, rows_);
+    setFocusProxy(matrix);
+
+    matrix->byClass->setChecked(settings.byClass);
+    connect(matrix->byClass, &QAction::toggled, this, [this](bool on) { settings_.byClass = on; });
+    connect(rows_, &QSplitter::splitterMoved, this,
+            [this] { settings_.matrixShare = 1000 * matrix->height() / rows_->height(); });
+    connect(panes_, &QSplitter::splitterMoved, this,
+            [this] { settings_.sourceShare = 1000 * source->width() / panes_->width(); });
+    connect(&inspection, &Inspection::runChanged, this, [this] { matrixHeight_ = 0; });
+    connect(&inspection, &Inspection::shownChanged, this, &RunPage::followView);
+    connect(matrix, &MatrixPanel::rowsOpened, this, &RunPage::followView);
+}
+
+void RunPage::resetLayout() {
+    settings_.matrixShare = 0;
+    settings_.sourceShare = 0;
+    shareRoom();
+}
+
+bool RunPage::eventFilter(QObject* watched, QEvent* event) {
+    if (event->type() == QEvent::Resize) {
+        shareRoom();
+    }
+    return QWidget::eventFilter(watched, event);
+}
+
+void RunPage::followView() {
+    const View& view = inspection_.shown()->view;
+    source->setVisible(!view.rows.empty() || view.hiddenByFilter > 0);
+    matrixHeight_ = std::max(matrixHeight_, matrix->comfortableHeight());
+    shareRoom();
+}
+
+void RunPage::shareRoom() {
+    const int height = rows_->height();
+    const int upper = settings_.matrixShare > 0 ? height * settings_.matrixShare / 1000
+                                                : qBound(height * 3 / 10, matrixHeight_, height * 52 / 100);
+    rows_->setSizes({upper, height - upper - 1});
+    const int right = rows_->width() * (settings_.sourceShare > 0 ? settings_.sourceShare : 510) / 1000;
+    panes_->setSizes({rows_->width() - right - 1, right});
+}
+
+} // namespace rankscope::ui
