@@ -1,0 +1,91 @@
+#include "core/model/user_error.h"
+#include "core/source/symbols.h"
+#include "tests/support/suite.h"
+
+#include <QProcess>
+#include <QTemporaryDir>
+#include <QTest>
+
+using namespace rankscope;
+
+class SymbolsTest : public QObject {
+    Q_OBJECT
+
+    QTemporaryDir folder_;
+    std::string program_;
+    std::uint64_t call_ = 0;  ///< In the call of where(), from the program's start.
+    std::uint64_t start_ = 0; ///< Of outer(), likewise.
+
+    static QByteArray run(const QString& program, const QStringList& arguments) {
+        QProcess process;
+        process.start(program, arguments);
+        return process.waitForFinished() && process.exitCode() == 0 ? process.readAllStandardOutput() + "."
+                                                                    : QByteArray();
+    }
+
+    QString resolved(const Frame& frame, const std::string& binary = {}) const {
+        const Symbols symbols = resolveSymbols({&frame, 1}, std::vector{binary.empty() ? program_ : binary});
+        QStringList calls;
+        for (const Frame& call : symbols.frames.at(0)) {
+            calls << QString::fromStdString(shortName(call.function) + "@" + placeOf(call));
+        }
+        for (const std::string& notice : symbols.notices) {
+            calls << QString::fromStdString(notice);
+        }
+        return calls.join(" < ");
+    }
+
+private Q_SLOTS:
+    void initTestCase() {
+        test::writeFile(folder_.filePath("probe.cpp"),
+                        "#include <cstdio>\n"
+                        "extern char __executable_start;\n"
+                        "void show(void* p) { std::printf(\"%ld \", (char*)p - &__executable_start); }\n"
+                        "void where() { show(__builtin_return_address(0)); }\n"
+                        "[[gnu::always_inline]] inline void inner() { where(); }\n"
+                        "void outer(int) {\n"
+                        "    inner();\n"
+                        "}\n"
+                        "int main() { outer(1); show((void*)outer); }\n");
+        const QString program = folder_.filePath("my probe");
+        QVERIFY(!run("c++",
+                     {"-g", "-fPIE", "-pie", "-Wl,--build-id=0xabcd1234", "-o", program, folder_.filePath("probe.cpp")})
+                     .isEmpty());
+        const auto numbers = run(program, {}).split(' ');
+        QCOMPARE(numbers.size(), 3);
+        call_ = numbers[0].toULongLong() - 1;
+        start_ = numbers[1].toULongLong();
+        program_ = program.toStdString();
+    }
+
+    void resolvesOffsetsWithTheirInlinedCalls() {
+        const QString both = "inner@probe.cpp:5 < outer@probe.cpp:7";
+        QCOMPARE(resolved({.object = "/cluster/my probe", .offset = call_}), both);
+        QCOMPARE(resolved({.object = "renamed", .offset = call_, .buildId = "abcd1234"}), both);
+        QCOMPARE(
+            resolved(
+                {.function = "outer(int)", .object = "./my probe", .offset = call_ - start_, .offsetInFunction = true}),
+            both);
+    }
+
+    void resolvesValgrindsAddresses() {
+        QVERIFY(resolved({.object = "my probe", .offset = 0x108000 + call_}).endsWith("outer@probe.cpp:7"));
+        QVERIFY(resolved({.function = "outer(int)", .object = "my probe", .offset = 0x4000000 + call_})
+                    .endsWith("outer@probe.cpp:7"));
+    }
+
+    void refusesAnotherBuild() {
+        QVERIFY(resolved({.object = "my probe", .offset = call_, .buildId = "ffff"})
+                    .endsWith("was not used: its build id is abcd1234, but the logs are of ffff."));
+        QVERIFY(resolved({.function = "elsewhere", .object = "my probe", .offset = call_}).contains("gave no lines"));
+        QVERIFY(resolved({.object = "other", .offset = call_}).contains("no frame in the logs"));
+    }
+
+    void refusesWhatIsNoBinary() {
+        QVERIFY_THROWS_EXCEPTION(UserError, resolved({}, program_ + ".missing"));
+        QVERIFY_THROWS_EXCEPTION(UserError, resolved({}, folder_.filePath("probe.cpp").toStdString()));
+    }
+};
+
+RANKSCOPE_SUITE(SymbolsTest)
+#include "symbols_test.moc"
