@@ -13,3 +13,12 @@ target_link_libraries(rankscope_core
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB tables CONFIGURE_DEPENDS ${resources}/rules/* ${resources}/export/*)
 qt_add_resources(rankscope_core tables PREFIX / BASE ${resources} FILES ${tables})
+
+# A cache is valid only for the readers that wrote it.
+file(GLOB readers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    formats/* input/* model/* store/* load/file_reader.* ${resources}/rules/*)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE reader_paths)
+set(sum ${CMAKE_CURRENT_BINARY_DIR}/readers.sum)
+add_custom_command(OUTPUT ${sum} DEPENDS ${reader_paths} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
+    COMMAND ${CMAKE_COMMAND} -E md5sum ${readers} > ${sum})
+qt_add_resources(rankscope_core readers PREFIX / BASE ${CMAKE_CURRENT_BINARY_DIR} FILES ${sum})

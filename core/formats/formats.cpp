@@ -1,4 +1,5 @@
 #include "core/formats/message_table.h"
+#include "core/formats/valgrind.h"
 
 namespace rankscope {
 
@@ -17,6 +18,7 @@ Format mvapichSignalFormat();
 Format openMpiErrorFormat();
 Format openMpiSignalFormat();
 Format petscFormat();
+Format recordingFormat();
 Format sacctFormat();
 Format sanitizerFormat();
 Format ucxFormat();
@@ -24,6 +26,9 @@ Format windowsMpiFormat();
 
 const std::vector<Format>& allFormats() {
     static const std::vector<Format> formats{
+        recordingFormat(),
+        valgrindXmlFormat(),
+        valgrindTextFormat(),
         sanitizerFormat(),
         messageFormat<"sanitizer-failures">(),
         gdbFormat(),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/input/line_cutter.h"
 #include "core/model/frame.h"
 #include "core/model/report.h"
 
@@ -8,12 +9,6 @@
 #include <string_view>
 
 namespace rankscope {
-
-/// A place in a file, after decompression and decoding.
-struct Position {
-    std::uint64_t offset = 0;
-    std::uint64_t line = 0; ///< From 1.
-};
 
 /// One line of a stream, without its launcher label, line end, trailing blanks, NULs and colour codes.
 /// Its bytes last only for the call that it is passed to.
@@ -84,6 +79,9 @@ public:
     virtual bool read(const Line& line) = 0;
     /// Takes a line that nobody recognised as free text that continues a report.
     virtual bool readLoose(const Line& /*line*/) { return false; }
+    /// Takes whole unlabelled lines from the front of `bytes` at once, and returns how many bytes it took. Only the
+    /// reader that last took a line is asked.
+    virtual std::size_t readBlock(std::string_view /*bytes*/, Position /*position*/) { return 0; }
     /// The stream has ended: report what is pending.
     virtual void finish() = 0;
 };

@@ -58,15 +58,23 @@ private:
     std::vector<std::vector<Opener>> buckets_{1};
 };
 
+std::uint64_t formatsOpenedBy(std::string_view text) {
+    static const OpenerTable openers;
+    return openers.formatsIn(text);
+}
+
 } // namespace
+
+bool hasOpener(std::string_view text) {
+    return formatsOpenedBy(text) != 0;
+}
 
 void StreamReader::read(Line line) {
     line.ordinal = ++lines_;
     if (offer(line, &Reader::read)) {
         return;
     }
-    static const OpenerTable openers;
-    std::uint64_t candidates = openers.formatsIn(line.text);
+    std::uint64_t candidates = formatsOpenedBy(line.text);
     for (const Active& active : active_) {
         candidates &= ~active.formatBit;
     }

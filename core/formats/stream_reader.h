@@ -4,6 +4,8 @@
 
 namespace rankscope {
 
+bool hasOpener(std::string_view text);
+
 /// Hands the lines of one labelled stream to readers, and makes each reader when its first opener turns up.
 class StreamReader {
 public:
@@ -11,6 +13,9 @@ public:
 
     /// Sets the line's ordinal.
     void read(Line line);
+    std::size_t readBlock(std::string_view bytes, Position position) {
+        return active_.empty() ? 0 : active_.front().reader->readBlock(bytes, position);
+    }
     void finish();
 
 private:

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/formats/valgrind.h"
+
+#include <pugixml.hpp>
+
+namespace rankscope {
+
+/// One top-level element of Valgrind's XML. Its stacks are most of its bytes and have mostly been seen before, so
+/// they are cut out and looked up by a hash, and pugixml gets the small rest, with `<stack/>` in each one's place.
+class ValgrindXmlElement {
+public:
+    /// False if it is not well-formed, even after escaping what Valgrind leaves unescaped.
+    bool parse(std::string_view element, ReportSink& sink);
+
+    pugi::xml_node root() const { return tree_.first_child(); }
+    /// In the order of their places.
+    const std::vector<StackId>& stacks() const { return stacks_; }
+
+private:
+    std::optional<StackId> internStack(std::string_view stack, ReportSink& sink);
+    std::uint64_t hashWithoutAddresses(std::string_view stack);
+
+    pugi::xml_document tree_;
+    std::vector<StackId> stacks_;
+    std::string rest_;
+    std::string masked_;
+};
+
+} // namespace rankscope

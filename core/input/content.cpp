@@ -1,0 +1,51 @@
+#include "core/input/content.h"
+
+#include "core/model/scan.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <array>
+
+namespace rankscope {
+
+bool isCoreFile(std::string_view head) {
+    constexpr std::size_t typeAt = 16;
+    constexpr char coreType = 4;
+    return head.starts_with("\177ELF") && head.size() > typeAt + 1 && head[typeAt] + head[typeAt + 1] == coreType;
+}
+
+bool looksBinary(std::string_view bytes) {
+    bytes = bytes.substr(0, 4096);
+    std::size_t controls = 0;
+    std::size_t nulRuns = 0;
+    for (std::size_t i = 1; i < bytes.size(); ++i) {
+        const auto byte = static_cast<unsigned char>(bytes[i]);
+        controls += byte != 0 && byte < ' ' && byte != '\033' && (byte < '\a' || byte > '\r') ? 1 : 0;
+        nulRuns += byte == 0 && bytes[i - 1] != 0 ? 1 : 0;
+    }
+    constexpr std::size_t stray = 16;
+    return controls > stray + bytes.size() / 32 || nulRuns > stray + bytes.size() / 16;
+}
+
+std::string_view whyNotALog(std::string_view name, std::string_view head, bool named) {
+    if (head.starts_with("\177ELF")) {
+        return isCoreFile(head) ? "a core file" : "a program or library";
+    }
+    if (head.starts_with("\x89HDF") || head.starts_with("CDF\1") || head.starts_with("CDF\2") || looksBinary(head)) {
+        return "binary data, or UTF-16 without a byte-order mark";
+    }
+    // The next two quote diagnostics, and would be taken for the job's own words. One that the user names is meant.
+    const std::string_view start = head.substr(0, 1024);
+    if (!named && scanFor(start, "Exported by rankscope") != std::string_view::npos) {
+        return "an export of rankscope's";
+    }
+    constexpr std::array<std::string_view, 15> sourceSuffixes{"c", "cc",  "cpp", "cxx", "cu",  "h",  "hh", "hpp",
+                                                              "f", "f90", "f95", "f03", "f08", "py", "sh"};
+    const std::size_t dot = name.rfind('.');
+    const std::string suffix = lowered(dot == std::string_view::npos ? "" : name.substr(dot + 1));
+    return !named && std::find(sourceSuffixes.begin(), sourceSuffixes.end(), suffix) != sourceSuffixes.end()
+               ? "source code"
+               : "";
+}
+
+} // namespace rankscope

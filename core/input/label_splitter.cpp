@@ -1,0 +1,222 @@
+#include "core/input/label_splitter.h"
+
+#include "core/model/limits.h"
+#include "core/model/text.h"
+
+#include <pugixml.hpp>
+
+namespace rankscope {
+namespace {
+
+/// Where the next Open MPI tag starts, time stamp and all.
+std::size_t findTag(std::string_view text) {
+    for (auto end = text.find("]<std"); end != std::string_view::npos; end = text.find("]<std", end + 1)) {
+        constexpr std::size_t longestTag = 200;
+        const std::size_t earliest = end - std::min(end, longestTag);
+        for (std::size_t start = earliest; start < end; ++start) {
+            std::string_view rest = text.substr(start);
+            if ((text[start] == '[' || (text[start] >= 'A' && text[start] <= 'Z')) && takeTagLabel(rest)) {
+                return start;
+            }
+        }
+    }
+    return std::string_view::npos;
+}
+
+/// "a[3] = 1" and "a[3] is bad" are a program's own text.
+bool followsASubscript(std::string_view text) {
+    return text.starts_with("is ") ||
+           (text.size() > 1 && contains("=<>!+*/", text.substr(0, 1)) && (text[1] == ' ' || text.substr(1, 2) == "= "));
+}
+
+} // namespace
+
+void LabelSplitter::split(std::string_view line) {
+    if (!line.empty() && (isDigit(line.front()) || line.front() == '[') && takeTimeStamp(line)) {
+        timeStamps_ = true;
+    }
+    if (!harnessPrefix_.empty() && !skip(line, harnessPrefix_) && line == trimmed(harnessPrefix_)) {
+        line = {};
+    }
+    // The launcher's own lines and blank ones do not count against its labels.
+    lines_ += line.empty() || line.starts_with("srun: ") || line.starts_with("slurmstepd") ? 0 : 1;
+    if (inLauncherTable(line)) {
+        receiver_.piece({}, line);
+        return;
+    }
+    if (line.starts_with("<std") && splitXmlOutput(line)) {
+        return;
+    }
+    const Label label = takeLabel(line).value_or(Label{});
+    count(label);
+    if (label.style == LabelStyle::Bracket) {
+        splitAtBrackets(label, line);
+    } else if (tallies_[static_cast<std::size_t>(LabelStyle::Tag)].labelled != 0) {
+        splitAtTags(label, line);
+    } else {
+        if (label.style == LabelStyle::None) {
+            learnHarnessPrefix(line);
+        }
+        receiver_.piece(label, line);
+    }
+}
+
+void LabelSplitter::finish() {
+    for (const auto& [key, rest] : unfinished_) {
+        receiver_.piece(rest.first, rest.second);
+    }
+    unfinished_.clear();
+}
+
+bool LabelSplitter::givesRank(const Label& label) const {
+    const Tally& tally = tallies_[static_cast<std::size_t>(label.style)];
+    switch (label.style) {
+    case LabelStyle::None:
+        return false;
+    case LabelStyle::Colon:
+        return tally.labelled * 2 > tally.lastLine - tally.firstLine + 1 && (tally.labelled > 1 || lines_ == 1) &&
+               (underCTest_ || label.job == 0);
+    case LabelStyle::Tag: // A spawned job has a rank 0 of its own.
+        return underCTest_ || label.job == tally.lowestJob;
+    default:
+        return true;
+    }
+}
+
+/// The rows of these tables start like labels.
+bool LabelSplitter::inLauncherTable(std::string_view text) {
+    if (text.starts_with("rank: node: exit code")) {
+        table_ = Table::Smpd;
+    } else if (text == "[ranks] message") {
+        table_ = Table::MsMpi;
+    } else if (table_ == Table::Smpd && !text.empty() && !isDigit(text.front()) && !contains(text, "): ") &&
+               !contains(text, "error")) {
+        table_ = Table::None;
+    } else if (table_ != Table::None && text.starts_with("---- error analysis")) {
+        table_ = table_ == Table::MsMpi ? Table::MsMpiAnalysis : Table::None;
+    }
+    return table_ != Table::None;
+}
+
+std::optional<Label> LabelSplitter::takeLabel(std::string_view& text) {
+    std::optional<Label> test;
+    if (std::string_view rest = text; (test = takeColonLabel(rest))) {
+        underCTest_ = underCTest_ || rest.starts_with("Test command:") || rest.starts_with("Test timeout computed");
+        // No launcher puts a number before Open MPI's tag.
+        if (std::string_view tagged = rest; underCTest_ || (rest.starts_with('[') && takeTagLabel(tagged))) {
+            text = rest;
+        } else {
+            test.reset();
+        }
+    }
+    std::optional<Label> label;
+    if (const auto match = pattern_.empty() ? std::nullopt : pattern_.matchLabel(text)) {
+        const std::string_view host = text.substr(text.find(match->host), match->host.size());
+        label = Label{.style = LabelStyle::Pattern, .rank = match->rank, .host = host, .pid = match->pid};
+        text.remove_prefix(match->length);
+    } else if (text.empty() || text.front() == '=' || text.front() == '<') {
+        // Valgrind's lines, the commonest by far, need no further look.
+    } else if ((label = takeColonLabel(text))) {
+        // The commonest label is tried first.
+    } else if ((label = takeTagLabel(text))) {
+        blankAfterTag_ = blankAfterTag_ && (text.empty() || skip(text, " "));
+    } else if (label = takeBracketLabel(text); !label) {
+        label = takeHostLabel(text);
+    }
+    if (test && underCTest_) {
+        label = label.value_or(Label{});
+        label->job = static_cast<std::uint32_t>(test->rank);
+    }
+    return label;
+}
+
+/// Hydra labels each chunk that it reads, so a label can stand in mid-line.
+void LabelSplitter::splitAtBrackets(Label label, std::string_view text) {
+    const std::string_view start = trimmed(text);
+    const bool isToolLine = start.starts_with("==") || start.starts_with('#') || start.starts_with('[') ||
+                            start.starts_with("ERROR:") || start.starts_with("WARNING:") || start.starts_with("INFO:");
+    std::string begun;
+    std::size_t searched = 0;
+    for (auto at = text.find('['); !isToolLine && at != std::string_view::npos; at = text.find('[', at + 1)) {
+        std::string_view rest = text.substr(at);
+        auto next = takeBracketLabel(rest);
+        if (!next || (!rest.empty() && text[text.size() - rest.size() - 1] != ' ') || followsASubscript(rest)) {
+            continue;
+        }
+        if (receiver_.opensReport(text.substr(searched, at - searched))) {
+            break;
+        }
+        begun += text.substr(searched, at - searched);
+        searched = text.size() - rest.size();
+        if (next->rank != label.rank) {
+            receiver_.piece(label, begun);
+            begun.clear();
+            label.rank = next->rank;
+        }
+    }
+    text.remove_prefix(searched);
+    receiver_.piece(label, begun.empty() ? text : trimmed(begun.append(text)));
+}
+
+/// A tag in mid-line ends a chunk, and that rank's line goes on in its next one.
+void LabelSplitter::splitAtTags(Label label, std::string_view text) {
+    for (auto at = findTag(text); at != std::string_view::npos; at = findTag(text)) {
+        auto& [kept, begun] = unfinished_[label.key()];
+        kept = {.style = label.style, .rank = label.rank, .job = label.job, .standardError = label.standardError};
+        begun += text.substr(0, begun.size() < limits::lineBytes ? at : 0);
+        text.remove_prefix(at);
+        const std::uint32_t test = label.job;
+        label = *takeTagLabel(text);
+        label.job = underCTest_ ? test : label.job;
+        skip(text, blankAfterTag_ ? " " : "");
+    }
+    if (auto begun = unfinished_.extract(label.key())) {
+        receiver_.piece(label, begun.mapped().second.append(text));
+    } else {
+        receiver_.piece(label, text);
+    }
+}
+
+/// `<stderr rank="5">text&#010;</stderr>`, from mpirun's XML output.
+bool LabelSplitter::splitXmlOutput(std::string_view text) {
+    pugi::xml_document document;
+    if (!document.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_ws_pcdata_single,
+                              pugi::encoding_utf8)) {
+        return false;
+    }
+    for (const pugi::xml_node element : document.children()) {
+        const auto rank = parseNumber(element.attribute("rank").value());
+        const Label label{.style = LabelStyle::Tag,
+                          .rank = rank && *rank <= limits::highestRank ? static_cast<Rank>(*rank) : noRank,
+                          .job = 1,
+                          .standardError = std::string_view(element.name()) != "stdout"};
+        count(label);
+        std::string_view content = element.child_value();
+        content.remove_suffix(content.ends_with('\n') ? 1 : 0);
+        for (std::string_view line : rankscope::split(content, '\n')) {
+            receiver_.piece(label, line.substr(0, line.find_last_not_of(" \t\r") + 1));
+        }
+    }
+    return true;
+}
+
+/// A test harness puts the same words before every line. They show where "==4121==" does not start its line.
+void LabelSplitter::learnHarnessPrefix(std::string_view text) {
+    const std::size_t at = text.substr(0, 200).find("==");
+    if (at == 0 || at == std::string_view::npos || text[at - 1] != ' ') {
+        return;
+    }
+    std::string_view rest = text.substr(at + 2);
+    if (takeNumber(rest) && rest.starts_with("==")) {
+        harnessPrefix_ = text.substr(0, at);
+    }
+}
+
+void LabelSplitter::count(const Label& label) {
+    Tally& tally = tallies_[static_cast<std::size_t>(label.style)];
+    tally.firstLine = tally.labelled++ == 0 ? lines_ : tally.firstLine;
+    tally.lastLine = lines_;
+    tally.lowestJob = label.rank == noRank ? tally.lowestJob : std::min(tally.lowestJob, label.job);
+}
+
+} // namespace rankscope

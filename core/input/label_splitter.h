@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/input/labels.h"
+#include "core/input/rank_pattern.h"
+
+#include <array>
+#include <map>
+
+namespace rankscope {
+
+class PieceReceiver {
+public:
+    virtual ~PieceReceiver() = default;
+
+    virtual void piece(const Label& label, std::string_view text) = 0;
+    /// Whether a report has begun in this text, so that "[3] " after it is more likely its own than a label.
+    virtual bool opensReport(std::string_view /*text*/) const { return false; }
+};
+
+/// Peels launcher labels off the lines of one file. Anything shaped like a label parts streams; whether its number is
+/// a rank is judged at the end, by the whole file.
+class LabelSplitter {
+public:
+    LabelSplitter(PieceReceiver& receiver, const RankPattern& pattern) : receiver_(receiver), pattern_(pattern) {}
+
+    void split(std::string_view line);
+    /// Gives out lines that their rank never finished.
+    void finish();
+
+    bool givesRank(const Label& label) const;
+    bool sawTimeStamps() const { return timeStamps_; }
+
+private:
+    struct Tally {
+        std::uint64_t labelled = 0;
+        std::uint64_t firstLine = 0;
+        std::uint64_t lastLine = 0;
+        std::uint32_t lowestJob = UINT32_MAX;
+    };
+    enum class Table : std::uint8_t { None, Smpd, MsMpi, MsMpiAnalysis };
+
+    bool inLauncherTable(std::string_view text);
+    std::optional<Label> takeLabel(std::string_view& text);
+    void splitAtBrackets(Label label, std::string_view text);
+    void splitAtTags(Label label, std::string_view text);
+    bool splitXmlOutput(std::string_view text);
+    void learnHarnessPrefix(std::string_view text);
+    void count(const Label& label);
+
+    PieceReceiver& receiver_;
+    const RankPattern& pattern_;
+    std::array<Tally, 6> tallies_{};
+    std::uint64_t lines_ = 0;
+    Table table_ = Table::None;
+    bool timeStamps_ = false;
+    bool underCTest_ = false;
+    /// Open MPI 5 puts a blank after its tag and 4 does not, so one is taken until a line without it shows.
+    bool blankAfterTag_ = true;
+    std::string harnessPrefix_;
+    std::map<std::uint64_t, std::pair<Label, std::string>> unfinished_;
+};
+
+} // namespace rankscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rankscope {
+
+/// Bytes in blocks. A block lasts until the next is asked for.
+class ByteSource {
+public:
+    virtual ~ByteSource() = default;
+
+    /// Empty at the end, or after a failure.
+    virtual std::string_view next() = 0;
+
+    std::string failure; ///< Why the bytes ended early.
+};
+
+/// A file on disk, or standard input for "-". It opens the file once.
+class FileSource : public ByteSource {
+public:
+    /// `size` is what the listing saw, 0 if unknown. `buffer` is reused from file to file.
+    FileSource(const std::string& path, std::uint64_t size, std::vector<char>& buffer, std::uint64_t from = 0);
+    ~FileSource() override;
+    FileSource(const FileSource&) = delete;
+    FileSource& operator=(const FileSource&) = delete;
+
+    std::string_view next() override;
+    std::uint64_t position() const { return position_; }
+
+    /// Told of each block's size. Returning false ends the file.
+    std::function<bool(std::size_t)> onBlock;
+
+private:
+    int descriptor_ = -1;
+    std::uint64_t size_;
+    std::uint64_t position_;
+    std::vector<char>& buffer_;
+    bool ended_ = false;
+};
+
+/// A plain file, or one member of an archive, decompressed.
+struct Member {
+    std::string name;          ///< "/dir/job.out"; empty for the file itself.
+    std::int64_t modified = 0; ///< Nanoseconds since 1970; 0 for the file itself.
+    bool verbatim = false;     ///< Its bytes are those of the file on disk.
+    std::string passedOver;    ///< Why it has no bytes to read.
+};
+
+/// Calls `visit` for the file, or for each member if it is an archive, until that returns false.
+/// Returns what is wrong with an archive as a whole, if anything.
+std::string forEachMember(FileSource& file, const std::function<bool(const Member&, ByteSource&)>& visit);
+
+} // namespace rankscope

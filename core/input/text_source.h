@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/input/members.h"
+
+#include <memory>
+#include <optional>
+
+class QStringDecoder;
+
+namespace rankscope {
+
+/// A source's bytes without a byte-order mark, and as UTF-8 if that mark names another encoding.
+class TextSource {
+public:
+    explicit TextSource(ByteSource& bytes);
+    ~TextSource();
+
+    /// The first block, which `next` then gives again.
+    std::string_view head() const { return head_; }
+    std::string_view next();
+    bool hadMark() const { return decoder_ != nullptr; }
+
+private:
+    std::string_view decoded(std::string_view block);
+
+    ByteSource& bytes_;
+    std::unique_ptr<QStringDecoder> decoder_;
+    std::string buffer_;
+    std::string_view head_;
+};
+
+} // namespace rankscope

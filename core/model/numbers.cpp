@@ -1,0 +1,80 @@
+#include "core/model/numbers.h"
+
+#include "core/model/text.h"
+
+#include <algorithm>
+
+namespace rankscope {
+namespace {
+
+/// The length of the number at the front: "0x7ffe", or "1,024".
+std::size_t numberLength(std::string_view text) {
+    const bool hex = text.starts_with("0x");
+    std::size_t end = hex ? 2 : 1;
+    const auto digitAt = [&](std::size_t i) {
+        return i < text.size() && (hex ? isHexDigit(text[i]) : isDigit(text[i]));
+    };
+    while (digitAt(end) || (!hex && digitAt(end + 3) && text[end] == ',' && digitAt(end + 1) && digitAt(end + 2))) {
+        ++end;
+    }
+    return end;
+}
+
+template <typename OnText, typename OnNumber>
+void forEachPiece(std::string_view text, const OnText& onText, const OnNumber& onNumber) {
+    while (!text.empty()) {
+        const auto digit = std::find_if(text.begin(), text.end(), [](char c) { return isDigit(c); });
+        const auto start = static_cast<std::size_t>(digit - text.begin());
+        onText(text.substr(0, start));
+        text.remove_prefix(start);
+        if (!text.empty()) {
+            const std::size_t length = numberLength(text);
+            onNumber(text.substr(0, length));
+            text.remove_prefix(length);
+        }
+    }
+}
+
+} // namespace
+
+void splitNumbers(std::string_view text, std::string& pattern, std::string& numbers) {
+    forEachPiece(
+        text, [&](std::string_view piece) { pattern += piece; },
+        [&](std::string_view number) {
+            pattern += '\0';
+            numbers.append(number) += ' ';
+        });
+}
+
+std::string fillNumbers(std::string_view pattern, std::string_view& numbers) {
+    std::string text;
+    for (const char c : pattern) {
+        if (c != '\0') {
+            text += c;
+            continue;
+        }
+        const std::string_view number = numbers.substr(0, numbers.find(' '));
+        text += number;
+        numbers.remove_prefix(std::min(number.size() + 1, numbers.size()));
+    }
+    return text;
+}
+
+std::string maskNumbers(std::string_view text) {
+    std::string masked;
+    forEachPiece(text, [&](std::string_view piece) { masked += piece; }, [&](std::string_view) { masked += 'N'; });
+    return masked;
+}
+
+std::string maskAddresses(std::string_view text) {
+    constexpr std::size_t shortestAddress = 8;
+    std::string masked;
+    forEachPiece(
+        text, [&](std::string_view piece) { masked += piece; },
+        [&](std::string_view number) {
+            masked += number.starts_with("0x") && number.size() >= shortestAddress ? "0x..." : number;
+        });
+    return masked;
+}
+
+} // namespace rankscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "core/model/frame.h"
+#include "core/model/report.h"
+
+#include <deque>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+
+namespace rankscope {
+
+class Packer;
+class Unpacker;
+
+/// 0 is the empty string.
+enum class StringId : std::uint32_t {};
+using FrameId = std::uint32_t;
+using ReportId = std::uint32_t;
+
+struct KeptReport {
+    Report report; ///< Its messages are patterns: see splitNumbers.
+    std::string originalText;
+    std::uint64_t firstSeen = 0;
+};
+
+/// Strings, frames, stacks and reports, each kept once. Any thread may intern; looking up starts when that is over.
+/// Ids follow the order of arrival, so no result may depend on their values.
+class Catalog {
+public:
+    Catalog();
+
+    StringId intern(std::string_view text);
+    FrameId intern(const Frame& frame);
+    StackId intern(std::span<const FrameId> frames);
+    /// Of equal reports, the text with the lowest `seen` stays.
+    ReportId intern(const Report& patterned, std::string_view originalText, std::uint64_t seen);
+
+    const std::string& string(StringId id) const { return strings_.items[static_cast<std::size_t>(id)]; }
+    const Frame& frame(FrameId id) const { return frames_.items[id]; }
+    const std::vector<FrameId>& stack(StackId id) const { return stacks_.items[static_cast<std::size_t>(id)]; }
+    const Report& report(ReportId id) const { return reports_.items[id].report; }
+    const std::string& originalText(ReportId id) const { return reports_.items[id].originalText; }
+
+    std::size_t stringCount() const { return strings_.items.size(); }
+    std::size_t frameCount() const { return frames_.items.size(); }
+    std::size_t stackCount() const { return stacks_.items.size(); }
+    std::size_t reportCount() const { return reports_.items.size(); }
+
+private:
+    template <typename Item>
+    struct Table {
+        std::deque<Item> items;
+        std::unordered_map<std::uint64_t, std::uint32_t> idOfHash;
+
+        template <typename Make>
+        std::uint32_t intern(std::uint64_t hash, const Make& make);
+    };
+
+    std::mutex mutex_;
+    Table<std::string> strings_;
+    Table<Frame> frames_;
+    Table<std::vector<FrameId>> stacks_;
+    Table<KeptReport> reports_;
+};
+
+void pack(Packer& out, const Frame& frame);
+Frame unpackFrame(Unpacker& in);
+/// Everything but the messages.
+void packHead(Packer& out, const Report& report);
+void pack(Packer& out, const Report& report);
+Report unpackReport(Unpacker& in, std::size_t stackCount);
+
+} // namespace rankscope

@@ -1,0 +1,295 @@
+#include "core/store/packed_store.h"
+
+#include "core/model/limits.h"
+#include "core/store/packing.h"
+
+namespace rankscope {
+namespace {
+
+/// Numbers the items of one table in the order of their first use, and packs each then.
+class UsedItems {
+public:
+    explicit UsedItems(std::size_t size) : numberOf_(size, unused) {}
+
+    template <typename Pack>
+    std::uint32_t use(std::size_t id, const Pack& packItem) {
+        if (numberOf_[id] == unused) {
+            packItem(out_);
+            numberOf_[id] = count_++;
+        }
+        return numberOf_[id];
+    }
+    void appendTo(Packer& out) const {
+        out.number(count_);
+        out.bytes += out_.bytes;
+    }
+
+private:
+    static constexpr std::uint32_t unused = UINT32_MAX;
+    std::vector<std::uint32_t> numberOf_;
+    std::uint32_t count_ = 0;
+    Packer out_;
+};
+
+void packRank(Packer& out, Rank rank) {
+    out.number(static_cast<std::uint32_t>(rank) + 1);
+}
+
+Rank unpackRank(Unpacker& in) {
+    return in.below<Rank>(limits::highestRank + 2) - 1;
+}
+
+RankSet unpackRanks(Unpacker& in) {
+    auto ranks = RankSet::parse(in.text());
+    if (!ranks) {
+        throw DamagedData();
+    }
+    return std::move(*ranks);
+}
+
+class StorePacker {
+public:
+    explicit StorePacker(const Catalog& catalog)
+        : catalog_(catalog), strings_(catalog.stringCount()), frames_(catalog.frameCount()),
+          stacks_(catalog.stackCount()), reports_(catalog.reportCount()) {}
+
+    void packFile(Packer& out, const FileFacts& file, std::string_view host) {
+        for (const std::string* text : {&file.disk.path, &file.disk.name, &file.member, &file.part, &file.note}) {
+            out.text(*text);
+        }
+        out.text(file.origin == StringId{} ? host : catalog_.string(file.origin));
+        for (const std::uint64_t value : {file.disk.size, file.disk.inode, file.bytes, file.lines}) {
+            out.number(value);
+        }
+        for (const std::int64_t time : {file.disk.modified, file.disk.changed, file.modified}) {
+            out.signedNumber(time);
+        }
+        out.number(static_cast<std::uint64_t>(file.status));
+        out.number((file.isCore ? 1U : 0U) | (file.seekable ? 2U : 0U));
+        packWriters(out, file);
+        packOccurrences(out, file);
+    }
+
+    std::string packedCatalog() const {
+        Packer out;
+        for (const UsedItems* table : {&strings_, &frames_, &stacks_, &reports_}) {
+            table->appendTo(out);
+        }
+        return std::move(out.bytes);
+    }
+
+private:
+    void packWriters(Packer& out, const FileFacts& file) {
+        out.number(file.streams.size());
+        for (const Stream& stream : file.streams) {
+            packRank(out, stream.labelRank);
+            packRank(out, stream.statedRank);
+            out.number(use(stream.host));
+            out.number(stream.labelFromPattern ? 1 : 0);
+            out.signedNumber(stream.pid);
+        }
+        out.number(file.hints.size());
+        for (const Hint& hint : file.hints) {
+            out.number(hint.stream);
+            out.number(static_cast<std::uint64_t>(hint.kind));
+            out.number(use(hint.text));
+            out.signedNumber(hint.number);
+            out.number(hint.line);
+        }
+    }
+
+    void packOccurrences(Packer& out, const FileFacts& file) {
+        out.number(file.mentions.size());
+        for (const Mention& mention : file.mentions) {
+            out.text(mention.ranks.toString());
+            out.text(mention.host);
+            out.signedNumber(mention.pid);
+            out.number(mention.aboutOthers ? 1 : 0);
+            out.text(mention.peers.toString());
+            out.text(mention.peerHost);
+            out.number(mention.moreProcesses);
+        }
+        out.text(file.numbers);
+        out.number(file.occurrences.size());
+        Occurrence previous;
+        for (const Occurrence& occurrence : file.occurrences) {
+            out.number(useReport(occurrence.report));
+            out.number(occurrence.stream);
+            out.number(occurrence.count);
+            out.number(occurrence.mention);
+            out.signedNumber(static_cast<std::int64_t>(occurrence.line - previous.line));
+            out.signedNumber(static_cast<std::int64_t>(occurrence.offset - previous.offset));
+            out.number(occurrence.bytes);
+            out.number(occurrence.numbersEnd - previous.numbersEnd);
+            previous = occurrence;
+        }
+    }
+
+    std::uint32_t use(StringId id) {
+        return strings_.use(static_cast<std::size_t>(id), [&](Packer& out) { out.text(catalog_.string(id)); });
+    }
+
+    std::uint32_t use(StackId id) {
+        return stacks_.use(static_cast<std::size_t>(id), [&](Packer& out) {
+            out.number(catalog_.stack(id).size());
+            for (const FrameId frame : catalog_.stack(id)) {
+                out.number(frames_.use(frame, [&](Packer& frames) { pack(frames, catalog_.frame(frame)); }));
+            }
+        });
+    }
+
+    std::uint32_t useReport(ReportId id) {
+        return reports_.use(id, [&](Packer& out) {
+            Report report = catalog_.report(id);
+            for (CaptionedStack& stack : report.stacks) {
+                stack.frames = StackId{use(stack.frames)};
+            }
+            pack(out, report);
+            out.text(catalog_.originalText(id));
+        });
+    }
+
+    const Catalog& catalog_;
+    UsedItems strings_;
+    UsedItems frames_;
+    UsedItems stacks_;
+    UsedItems reports_;
+};
+
+class StoreUnpacker {
+public:
+    StoreUnpacker(std::string_view packedCatalog, Catalog& catalog) : catalog_(catalog) {
+        Unpacker in(packedCatalog);
+        strings_.resize(in.count());
+        for (StringId& id : strings_) {
+            id = catalog.intern(in.text());
+        }
+        std::vector<FrameId> frames(in.count());
+        for (FrameId& id : frames) {
+            id = catalog.intern(unpackFrame(in));
+        }
+        std::vector<StackId> stacks(in.count());
+        for (StackId& id : stacks) {
+            std::vector<FrameId> stack(in.below(limits::framesInStack + 1));
+            for (FrameId& frame : stack) {
+                frame = frames[in.below(frames.size())];
+            }
+            id = catalog.intern(stack);
+        }
+        reports_.resize(in.count());
+        for (ReportId& id : reports_) {
+            Report report = unpackReport(in, stacks.size());
+            for (CaptionedStack& stack : report.stacks) {
+                stack.frames = stacks[static_cast<std::size_t>(stack.frames)];
+            }
+            // A text read from a log on disk replaces a stored one.
+            id = catalog.intern(report, in.text(), UINT64_MAX);
+        }
+    }
+
+    FileFacts unpackFile(Unpacker& in) {
+        FileFacts file;
+        for (std::string* text : {&file.disk.path, &file.disk.name, &file.member, &file.part, &file.note}) {
+            *text = in.text();
+        }
+        if (const std::string_view host = in.text(); !host.empty()) {
+            file.origin = catalog_.intern(host);
+        }
+        for (std::uint64_t* value : {&file.disk.size, &file.disk.inode, &file.bytes, &file.lines}) {
+            *value = in.number();
+        }
+        for (std::int64_t* time : {&file.disk.modified, &file.disk.changed, &file.modified}) {
+            *time = in.signedNumber();
+        }
+        file.status = in.below<FileStatus>(fileStatusNames.size());
+        const std::uint64_t flags = in.number();
+        file.isCore = (flags & 1) != 0;
+        file.seekable = (flags & 2) != 0;
+        unpackWriters(in, file);
+        unpackOccurrences(in, file);
+        return file;
+    }
+
+private:
+    void unpackWriters(Unpacker& in, FileFacts& file) const {
+        file.streams.resize(in.count(5));
+        for (Stream& stream : file.streams) {
+            stream.labelRank = unpackRank(in);
+            stream.statedRank = unpackRank(in);
+            stream.host = strings_[in.below(strings_.size())];
+            stream.labelFromPattern = in.number() != 0;
+            stream.pid = in.signedNumber();
+        }
+        file.hints.resize(in.count(5));
+        for (Hint& hint : file.hints) {
+            hint.stream = in.below(file.streams.size());
+            hint.kind = in.below<HintKind>(UINT8_MAX);
+            hint.text = strings_[in.below(strings_.size())];
+            hint.number = in.signedNumber();
+            hint.line = in.number();
+        }
+    }
+
+    void unpackOccurrences(Unpacker& in, FileFacts& file) const {
+        file.mentions.resize(in.count(7));
+        for (Mention& mention : file.mentions) {
+            mention.ranks = unpackRanks(in);
+            mention.host = in.text();
+            mention.pid = in.signedNumber();
+            mention.aboutOthers = in.number() != 0;
+            mention.peers = unpackRanks(in);
+            mention.peerHost = in.text();
+            mention.moreProcesses = static_cast<std::uint32_t>(in.number());
+        }
+        file.numbers = in.text();
+        file.occurrences.resize(in.count(8));
+        Occurrence previous;
+        for (Occurrence& occurrence : file.occurrences) {
+            occurrence.report = reports_[in.below(reports_.size())];
+            occurrence.stream = in.below(file.streams.size());
+            occurrence.count = static_cast<std::uint32_t>(in.number());
+            occurrence.mention = in.below(file.mentions.size() + 1);
+            occurrence.line = previous.line + static_cast<std::uint64_t>(in.signedNumber());
+            occurrence.offset = previous.offset + static_cast<std::uint64_t>(in.signedNumber());
+            occurrence.bytes = in.number();
+            occurrence.numbersEnd =
+                previous.numbersEnd + in.below<std::uint64_t>(file.numbers.size() - previous.numbersEnd + 1);
+            previous = occurrence;
+        }
+    }
+
+    Catalog& catalog_;
+    std::vector<StringId> strings_;
+    std::vector<ReportId> reports_;
+};
+
+} // namespace
+
+PackedStore packStore(const Catalog& catalog, std::span<const FileFacts* const> files, std::string_view host) {
+    constexpr std::size_t chunkBytes = std::size_t{1} << 20;
+    StorePacker packer(catalog);
+    PackedStore packed;
+    Packer chunk;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        packer.packFile(chunk, *files[i], host);
+        if (chunk.bytes.size() >= chunkBytes || i + 1 == files.size()) {
+            packed.chunks.push_back(chunk.bytes);
+            chunk.bytes.clear();
+        }
+    }
+    packed.catalog = packer.packedCatalog();
+    return packed;
+}
+
+std::vector<FileFacts> unpackStore(const PackedStore& packed, Catalog& catalog) {
+    StoreUnpacker unpacker(packed.catalog, catalog);
+    std::vector<FileFacts> files;
+    for (const std::string& chunk : packed.chunks) {
+        for (Unpacker in(chunk); !in.atEnd();) {
+            files.push_back(unpacker.unpackFile(in));
+        }
+    }
+    return files;
+}
+
+} // namespace rankscope
