@@ -97,7 +97,7 @@ struct Run {
 
 using RunPointer = std::shared_ptr<const Run>;
 
-/// "8 ranks, 9 files, 12,480 lines -> 9 issues in your code. 1 file is incomplete."
+/// "8 ranks, 9 files, 12,480 lines -> 9 issues. 1 file is incomplete."
 std::string describeReading(const Run& run);
 /// The files, in Run::files, that hold a process's own output.
 std::vector<std::uint32_t> filesOf(const Run& run, std::uint32_t process);

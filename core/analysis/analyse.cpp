@@ -1,0 +1,199 @@
+#include "core/analysis/analyse.h"
+
+#include "core/analysis/hits.h"
+#include "core/analysis/verdict.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <set>
+
+namespace rankscope {
+namespace {
+
+std::string shellWord(std::string_view word) {
+    const auto plain = [](char c) {
+        return isLetter(c) || isDigit(c) || contains("._-/+=:@", std::string_view(&c, 1));
+    };
+    std::string quoted = word.starts_with('-') ? "./" : "";
+    if (std::all_of(word.begin(), word.end(), plain)) {
+        return quoted.append(word);
+    }
+    for (const char c : word) {
+        quoted += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
+    }
+    return "'" + quoted + "'";
+}
+
+/// Returns whether the job is known to have ended well.
+bool takeJobHints(Run& run, const JobScope& scope, const Identities& identities,
+                  const std::vector<std::uint32_t>& numbers) {
+    const Catalog& catalog = run.store->catalog;
+    std::set<StringId> options;
+    std::set<std::uint32_t> exitedWell;
+    for (std::size_t file = 0; file < run.store->files.size(); ++file) {
+        for (const Hint& hint : run.store->files[file].hints) {
+            const std::string& text = catalog.string(hint.text);
+            if (!scope.covers(file, hint.line)) {
+                continue;
+            }
+            if (hint.kind == HintKind::Command && run.command.empty()) {
+                run.command = text;
+            } else if (hint.kind == HintKind::Library && (run.mpiLibrary.empty() || run.mpiLibrary == "MPICH")) {
+                run.mpiLibrary = text; // MPICH's relatives print its messages too.
+            } else if (hint.kind == HintKind::Option) {
+                options.insert(hint.text);
+            } else if (hint.kind == HintKind::WorldSize && hint.number > 0 && hint.number <= limits::highestRank + 1) {
+                run.rankCount = std::max(run.rankCount, static_cast<Rank>(hint.number));
+                run.rankCountKnown = true;
+            } else if (hint.kind == HintKind::ExitedWell) {
+                const IdentityId identity = identities.ofStream(file, hint.stream);
+                exitedWell.insert(identity == noProcess ? noProcess : numbers[identity]);
+            }
+        }
+    }
+    std::set<std::string_view> words;
+    for (const StringId text : options) {
+        const auto parts = split(catalog.string(text), ' ');
+        words.insert(parts.begin(), parts.end());
+    }
+    run.checkerOptions.assign(words.begin(), words.end());
+    return exitedWell.contains(noProcess) || (!exitedWell.empty() && exitedWell.size() >= run.processes.size());
+}
+
+/// Checkers' logs name no MPI library, but their stacks do.
+void findLibraryInStacks(Run& run) {
+    std::set<std::string_view> seen;
+    for (const Issue& issue : run.issues) {
+        for (const CaptionedStack& stack : run.store->catalog.report(issue.hits->front().report).stacks) {
+            for (const JudgedFrame& frame : run.tables->stacks[stack.frames]) {
+                seen.insert(frame.library != nullptr ? std::string_view(frame.library->name) : "");
+            }
+        }
+    }
+    if (seen.contains("Open MPI") != seen.contains("MPICH")) {
+        run.mpiLibrary = seen.contains("MPICH") ? "MPICH" : "Open MPI";
+    }
+}
+
+void describeCoreFile(const Run& run, const NamedWriter& writer, RunFile& file) {
+    file.ranks.add(writer.rank);
+    RankSet byPid;
+    for (const Process& process : run.processes) {
+        byPid.add(writer.rank == noRank && process.pid > 1 && holdsNumber(baseName(file.path), process.pid)
+                      ? process.rank
+                      : noRank);
+    }
+    file.ranks.add(byPid.size() == 1 ? byPid : RankSet());
+    const std::string_view program = std::string_view(run.command).substr(0, run.command.find(' '));
+    file.note += (file.ranks.empty() ? "" : " of rank " + file.ranks.toString()) + "; open it with: gdb " +
+                 (program.empty() ? "PROGRAM" : shellWord(program)) + " " + shellWord(file.path);
+}
+
+void describeFiles(Run& run, RunTables& tables, const JobScope& scope, const Identities& identities,
+                   const std::vector<std::uint32_t>& numbers) {
+    run.files.reserve(run.store->files.size());
+    for (std::uint32_t index = 0; index < run.store->files.size(); ++index) {
+        const FileFacts& facts = run.store->files[index];
+        RunFile file{facts.part + facts.path(), facts.status, facts.note, facts.bytes, facts.lines, facts.modified};
+        tables.firstStream.push_back(tables.rankSourceOfStream.size());
+        std::vector<Rank> ranks;
+        for (std::uint32_t stream = 0; stream < facts.streams.size(); ++stream) {
+            tables.rankSourceOfStream.push_back(identities.sourceOfStream(index, stream));
+            if (const IdentityId identity = identities.ofStream(index, stream); identity != noProcess) {
+                tables.filesOfProcesses.emplace_back(numbers[identity], index);
+                ranks.push_back(run.processes[numbers[identity]].rank);
+            }
+        }
+        std::sort(ranks.begin(), ranks.end());
+        for (const Rank rank : ranks) {
+            file.ranks.add(rank);
+        }
+        if (!scope.coversAnyOf(index)) {
+            file.status = FileStatus::Skipped;
+            file.note = "of job " + scope.jobAt(index, 0);
+        } else if (facts.isCore) {
+            describeCoreFile(run, tables.writers[index], file);
+        } else if (const std::uint32_t process = run.processOfRank(tables.writers[index].rank); process != noProcess) {
+            tables.filesOfProcesses.emplace_back(process, index);
+            file.ranks.add(tables.writers[index].rank);
+        }
+        run.files.push_back(std::move(file));
+    }
+    auto& pairs = tables.filesOfProcesses;
+    std::sort(pairs.begin(), pairs.end());
+    pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+}
+
+std::string howToRecordRanks(const Run& run) {
+    const bool openMpi = run.mpiLibrary == "Open MPI";
+    const bool valgrind =
+        std::any_of(run.issues.begin(), run.issues.end(), [](const Issue& issue) { return isValgrind(issue.tool); });
+    const std::string label = openMpi                  ? "`mpirun --tag-output`"
+                              : run.mpiLibrary.empty() ? "`mpiexec -l`, `mpirun --tag-output` or `srun --label`"
+                                                       : "`mpiexec -l` or `srun --label`";
+    const std::string variable = openMpi ? "OMPI_COMM_WORLD_RANK" : "PMI_RANK";
+    return "The logs do not record every process's rank. Next time " +
+           (valgrind ? "give Valgrind `--log-file=vg.%q{" + variable + "}.log`" : "label the output with " + label) +
+           ", or run under `rankscope record`. If your file names or labels hold the rank, `--rank-pattern` teaches "
+           "them.";
+}
+
+void addNotices(Run& run) {
+    if (!run.jobs.empty()) {
+        constexpr std::size_t mostListed = 8;
+        std::vector<std::string> others;
+        for (const Job& job : run.jobs) {
+            if (job.id != run.job && others.size() <= mostListed) {
+                others.push_back(others.size() < mostListed ? job.id : "...");
+            }
+        }
+        run.notices.push_back("This run holds " + counted(run.jobs.size(), "job") + ". Showing job " + run.job +
+                              (run.job == run.jobs.front().id ? ", the newest" : "") +
+                              "; `--job` chooses another: " + joined(others, ", ") + ".");
+    }
+    const auto lacksRanks = [&](const Issue& issue) {
+        const auto hit =
+            std::find_if(issue.hits->rbegin(), issue.hits->rend(), [](const Hit& h) { return h.process != noProcess; });
+        return !issue.noise && hit != issue.hits->rend() && run.processes[hit->process].rank == noRank;
+    };
+    if (std::any_of(run.issues.begin(), run.issues.end(), lacksRanks)) {
+        run.notices.push_back(howToRecordRanks(run));
+    }
+}
+
+} // namespace
+
+void analyse(Run& run, const AnalysisOptions& options) {
+    const Store& store = *run.store;
+    const auto tables = std::make_shared<RunTables>(
+        RunTables{writersByFileName(store), JudgedStacks(store.catalog, options.rules, options.binaries, run.notices)});
+    run.tables = tables;
+    const JobScope scope(store, tables->writers, options.job);
+    run.jobs = scope.jobs();
+    run.job = scope.open();
+
+    Identities identities(store, scope, tables->writers);
+    std::vector<Hit> hits = collectHits(store, scope, identities);
+    joinAccountsOfOneDeath(store, hits, identities);
+    std::vector<std::uint32_t> numbers;
+    std::tie(run.processes, numbers) = identities.numbered();
+    hits = orderedByProcess(store, std::move(hits), numbers, run.processes.size());
+    for (const Process& process : run.processes) {
+        run.rankCount = std::max(run.rankCount, process.rank + 1);
+    }
+    const bool endedWell = takeJobHints(run, scope, identities, numbers);
+    describeFiles(run, *tables, scope, identities, numbers);
+
+    Grouping grouping = groupIntoIssues(run, hits, judgeRoles(run, hits));
+    const std::vector<Event> events = eventsOf(grouping);
+    run.verdict = verdictOf(run, grouping, events, endedWell);
+    foldAndOrder(run, events, grouping);
+    run.issues = std::move(grouping.issues);
+    if (run.mpiLibrary.empty()) {
+        findLibraryInStacks(run);
+    }
+    addNotices(run);
+}
+
+} // namespace rankscope

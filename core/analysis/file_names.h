@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/model/process.h"
+#include "core/store/store.h"
+
+namespace rankscope {
+
+/// What a file's path tells of the process that wrote it.
+struct NamedWriter {
+    Rank rank = noRank;
+    RankSource source = RankSource::Unknown;
+    std::string host;
+    std::int64_t pid = 0;
+};
+
+/// One for each file of the store.
+std::vector<NamedWriter> writersByFileName(const Store& store);
+
+/// Whether the number stands in the text with no digit next to it.
+bool holdsNumber(std::string_view text, std::int64_t number);
+
+} // namespace rankscope

@@ -1,0 +1,406 @@
+#include "core/analysis/identities.h"
+
+#include "core/model/hash.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <set>
+
+namespace rankscope {
+
+struct Identities::PidTrace {
+    static constexpr std::uint32_t beganBit = 1U << 31;
+
+    std::int64_t pid = 0;
+    std::string_view host;
+    IdentityId identity = noProcess;
+    std::uint32_t file = 0;
+    std::size_t stream = SIZE_MAX; ///< In ofStream_.
+    const Mention* mention = nullptr;
+    bool ownLog = false; ///< The file holds no other pid.
+    bool ended = false;
+    bool isChild = false;
+    std::uint32_t tools = 0;       ///< A bit for each that reported, and beganBit for a banner.
+    std::uint64_t firstReport = 0; ///< A hash with its numbers, by which a copy is known.
+    std::int64_t parent = 0;
+    StringId command{};
+};
+
+namespace {
+
+/// The one value among those offered; nothing if there are none or several.
+template <typename Value>
+class OnlyOne {
+public:
+    void offer(const Value& value) {
+        several_ = several_ || (value_ && *value_ != value);
+        value_ = value;
+    }
+    std::optional<Value> get() const { return several_ ? std::nullopt : value_; }
+
+private:
+    std::optional<Value> value_;
+    bool several_ = false;
+};
+
+std::pair<Rank, RankSource> recordedRank(const Stream& stream, const NamedWriter& writer) {
+    if (stream.statedRank != noRank) {
+        return {stream.statedRank, RankSource::Message};
+    }
+    if (stream.labelRank != noRank) {
+        return {stream.labelRank, stream.labelFromPattern ? RankSource::Pattern : RankSource::Label};
+    }
+    return {writer.rank, writer.source};
+}
+
+} // namespace
+
+std::string_view shortHost(std::string_view host) {
+    return !host.empty() && isDigit(host.front()) && isDigit(host.back()) ? host : host.substr(0, host.find('.'));
+}
+
+Identities::Identities(const Store& store, const JobScope& scope, const std::vector<NamedWriter>& writers) {
+    std::vector<PidTrace> traces;
+    for (std::size_t file = 0; file < store.files.size(); ++file) {
+        firstStream_.push_back(ofStream_.size());
+        ofStream_.resize(ofStream_.size() + store.files[file].streams.size(), noProcess);
+        sources_.resize(ofStream_.size(), RankSource::Unknown);
+        if (scope.coversAnyOf(file)) {
+            addStreams(store, file, scope, writers[file], traces);
+            addMentions(store.files[file], file, scope, traces);
+        }
+    }
+    std::stable_sort(traces.begin(), traces.end(), [](const PidTrace& a, const PidTrace& b) { return a.pid < b.pid; });
+    for (auto first = traces.begin(); first != traces.end();) {
+        const auto last = std::find_if(first, traces.end(), [&](const PidTrace& t) { return t.pid != first->pid; });
+        if (std::any_of(first, last, [](const PidTrace& trace) { return trace.identity == noProcess; })) {
+            joinByHost({first, last});
+            joinOwnLogs(store, {first, last});
+            joinTheRest({first, last});
+        }
+        first = last;
+    }
+    joinChildren(traces);
+    describeProcesses(traces);
+}
+
+void Identities::addStreams(const Store& store, std::size_t file, const JobScope& scope, const NamedWriter& writer,
+                            std::vector<PidTrace>& traces) {
+    const FileFacts& facts = store.files[file];
+    std::vector<PidTrace> streams(facts.streams.size());
+    // A launcher's line shows no process of the job at work, and neither does another job's.
+    enum class Use : std::uint8_t { LabelOnly, NotOurs, Ours };
+    std::vector<Use> uses(streams.size(), Use::LabelOnly);
+    const auto counts = [&](std::uint32_t stream, bool ours) {
+        uses[stream] = std::max(uses[stream], ours ? Use::Ours : Use::NotOurs);
+        return ours;
+    };
+    for (std::size_t i = 0; i < facts.occurrences.size(); ++i) {
+        const Occurrence& occurrence = facts.occurrences[i];
+        const Mention* mention = facts.mentionOf(occurrence);
+        if (counts(occurrence.stream,
+                   scope.covers(file, occurrence.line) && !(mention != nullptr && mention->aboutOthers))) {
+            PidTrace& trace = streams[occurrence.stream];
+            trace.firstReport = trace.tools == 0 ? hashOf(facts.numbersOf(i), occurrence.report) : trace.firstReport;
+            trace.tools |= 1U << static_cast<unsigned>(store.catalog.report(occurrence.report).tool);
+        }
+    }
+    for (const Hint& hint : facts.hints) {
+        const bool ofTheJob =
+            hint.kind == HintKind::JobId || hint.kind == HintKind::JobBegins || hint.kind == HintKind::Library;
+        if (counts(hint.stream, scope.covers(file, hint.line) && !ofTheJob)) {
+            PidTrace& trace = streams[hint.stream];
+            trace.tools |= hint.kind == HintKind::Began ? PidTrace::beganBit : 0;
+            trace.ended = hint.kind == HintKind::Ended || (trace.ended && hint.kind != HintKind::Began);
+            trace.parent = hint.kind == HintKind::ParentPid ? hint.number : trace.parent;
+            trace.command = hint.kind == HintKind::Command ? hint.text : trace.command;
+        }
+    }
+    OnlyOne<std::int64_t> onlyPid;
+    for (const Stream& stream : facts.streams) {
+        if (stream.pid != 0) {
+            onlyPid.offer(stream.pid);
+        }
+    }
+    for (std::size_t i = 0; i < streams.size(); ++i) {
+        const Stream& stream = facts.streams[i];
+        const auto [rank, source] = recordedRank(stream, writer);
+        if (uses[i] == Use::NotOurs && stream.labelRank == noRank) {
+            continue;
+        }
+        PidTrace& trace = streams[i];
+        trace.file = static_cast<std::uint32_t>(file);
+        trace.stream = firstStream_[file] + i;
+        trace.host = uses[i] == Use::NotOurs ? "" : shortHost(store.catalog.string(stream.host));
+        trace.pid = uses[i] == Use::NotOurs ? 0 : stream.pid;
+        trace.ownLog = onlyPid.get().has_value();
+        if (trace.pid == 0 && rank == noRank && trace.ownLog && holdsNumber(baseName(facts.path()), *onlyPid.get())) {
+            trace.pid = *onlyPid.get(); // UBSan's lines in asan.4121.
+        }
+        if (rank != noRank) {
+            trace.identity = ofStream_[trace.stream] = ofRank(rank, source);
+            sources_[trace.stream] = source;
+            Process& known = process(trace.identity);
+            known.host = known.host.empty() ? (trace.host.empty() ? shortHost(writer.host) : trace.host) : known.host;
+            const bool wrote = trace.tools != 0 || stream.statedRank == noRank; // A rank map is not the rank's own log.
+            known.log = wrote ? std::max(known.log, LogState::Open) : known.log;
+            trace.pid = trace.pid == 0 ? writer.pid : trace.pid;
+        }
+        if (trace.pid != 0) {
+            traces.push_back(trace);
+        }
+    }
+    if (facts.streams.empty() && writer.rank != noRank && !facts.isCore) {
+        Process& known = process(ofRank(writer.rank, writer.source));
+        known.log = std::max(known.log, LogState::Open);
+    }
+}
+
+void Identities::addMentions(const FileFacts& facts, std::size_t file, const JobScope& scope,
+                             std::vector<PidTrace>& traces) {
+    for (std::size_t i = 0; i < facts.occurrences.size() && !facts.mentions.empty(); ++i) {
+        const Mention* mention = facts.mentionOf(facts.occurrences[i]);
+        if (mention == nullptr || !scope.covers(file, facts.occurrences[i].line)) {
+            continue;
+        }
+        const std::string_view host = shortHost(mention->host);
+        if (!host.empty()) {
+            mention->ranks.forEach([&](Rank rank) {
+                Process& known = process(ofRank(rank, RankSource::Message));
+                known.host = known.host.empty() ? host : known.host;
+            });
+        }
+        if (mention->pid != 0 && mention->ranks.size() <= 1) {
+            const Rank rank = mention->ranks.first();
+            traces.push_back({.pid = mention->pid,
+                              .host = host,
+                              .identity = rank == noRank ? noProcess : ofRank(rank, RankSource::Message),
+                              .file = static_cast<std::uint32_t>(file),
+                              .mention = mention});
+        }
+    }
+}
+
+void Identities::joinByHost(std::span<PidTrace> samePid) {
+    std::map<std::string_view, OnlyOne<IdentityId>> rankedOnHost;
+    std::map<std::string_view, IdentityId> chosen;
+    for (const PidTrace& trace : samePid) {
+        if (trace.identity != noProcess) {
+            rankedOnHost[trace.host.empty() ? process(trace.identity).host : trace.host].offer(trace.identity);
+        } else if (!trace.host.empty()) {
+            chosen[trace.host] = noProcess;
+        }
+    }
+    for (auto& [host, identity] : chosen) {
+        const auto ranked = rankedOnHost.find(rankedOnHost.contains(host) || chosen.size() > 1 ? host : "");
+        const auto only = ranked == rankedOnHost.end() ? std::nullopt : ranked->second.get();
+        identity = only ? *only : addUnknown(host, samePid.front().pid);
+    }
+    for (PidTrace& trace : samePid) {
+        trace.identity = trace.identity == noProcess && !trace.host.empty() ? chosen[trace.host] : trace.identity;
+    }
+}
+
+/// Two logs of one kind with one pid are two processes, on different nodes. An XML and a text log are one.
+void Identities::joinOwnLogs(const Store& store, std::span<PidTrace> samePid) {
+    struct Unit {
+        std::uint32_t tools = 0;
+        std::vector<PidTrace*> traces;
+    };
+    std::vector<Unit> units;
+    std::map<std::pair<StringId, std::string>, std::size_t> lastUnitInFolder;
+    OnlyOne<IdentityId> known;
+    std::uint32_t knownTools = 0;
+    std::uint32_t unitTools = 0;
+    bool clash = false;
+    std::set<std::uint64_t> knownReports;
+    for (PidTrace& trace : samePid) {
+        if (trace.identity != noProcess) {
+            known.offer(trace.identity);
+            knownTools |= trace.tools;
+            knownReports.insert(trace.firstReport);
+        } else if (trace.ownLog) {
+            const FileFacts& file = store.files[trace.file];
+            const std::string path = file.path();
+            const auto [last, first] = lastUnitInFolder.try_emplace({file.origin, path.substr(0, path.rfind('/') + 1)});
+            const bool sameFile = !first && units[last->second].traces.back()->file == trace.file;
+            if (first || (!sameFile && (units[last->second].tools & trace.tools) != 0)) {
+                last->second = units.size();
+                units.emplace_back();
+            }
+            clash = clash || (!sameFile && (unitTools & trace.tools) != 0);
+            unitTools |= trace.tools;
+            units[last->second].tools |= trace.tools;
+            units[last->second].traces.push_back(&trace);
+        }
+    }
+    IdentityId shared = noProcess;
+    if (!units.empty() && !clash) {
+        // A recording's own record has a banner too, so only a tool's reports tell two logs apart here.
+        const bool isCopy = knownReports.contains(units.front().traces.front()->firstReport);
+        const bool fits = known.get() && ((knownTools & unitTools & ~PidTrace::beganBit) == 0 || isCopy) &&
+                          ((knownTools & unitTools) == 0 || isCopy ||
+                           !holdsNumber(store.files[units.front().traces.front()->file].path(), samePid.front().pid));
+        shared = fits ? *known.get() : addUnknown({}, samePid.front().pid);
+    }
+    for (const Unit& unit : units) {
+        const IdentityId identity = clash ? addUnknown({}, samePid.front().pid) : shared;
+        for (PidTrace* trace : unit.traces) {
+            trace->identity = identity;
+        }
+    }
+}
+
+/// Pids in a file that many processes share, and those that a launcher names without a host.
+void Identities::joinTheRest(std::span<PidTrace> samePid) {
+    OnlyOne<IdentityId> known;
+    std::map<std::uint64_t, OnlyOne<IdentityId>> ofReport;
+    for (const PidTrace& trace : samePid) {
+        if (trace.identity != noProcess) {
+            known.offer(trace.identity);
+            ofReport[trace.firstReport].offer(trace.identity);
+        }
+    }
+    std::optional<IdentityId> rest = known.get();
+    for (PidTrace& trace : samePid) {
+        if (trace.identity != noProcess) {
+            continue;
+        }
+        if (const auto original = trace.firstReport != 0 ? ofReport[trace.firstReport].get() : std::nullopt) {
+            trace.identity = *original;
+        } else {
+            rest = trace.identity = rest ? *rest : addUnknown({}, trace.pid);
+        }
+    }
+}
+
+/// A launcher's daemon is the parent of every rank, so a child belongs only to a known rank or to its own program.
+void Identities::joinChildren(std::vector<PidTrace>& traces) {
+    const auto byPid = [](const PidTrace& trace, std::int64_t pid) { return trace.pid < pid; };
+    constexpr int generations = 4;
+    for (int generation = 0, changed = 1; generation < generations && changed != 0; ++generation) {
+        changed = 0;
+        for (PidTrace& child : traces) {
+            const bool ranked = process(child.identity).rank != noRank;
+            OnlyOne<IdentityId> parent;
+            constexpr int mostLookedAt = 64;
+            auto candidate = child.parent == 0 || child.isChild
+                                 ? traces.end()
+                                 : std::lower_bound(traces.begin(), traces.end(), child.parent, byPid);
+            for (int looked = 0; candidate != traces.end() && candidate->pid == child.parent && looked < mostLookedAt;
+                 ++candidate, ++looked) {
+                const bool sameRank = root(candidate->identity) == root(child.identity);
+                const bool sameProgram = candidate->command == child.command && child.command != StringId{};
+                if (ranked ? sameRank && candidate->parent != 0
+                           : sameProgram || process(candidate->identity).rank != noRank) {
+                    parent.offer(root(candidate->identity));
+                }
+            }
+            if (const auto only = parent.get()) {
+                child.isChild = true;
+                merge(child.identity, *only);
+                changed += ranked ? 0 : 1;
+            }
+        }
+    }
+}
+
+void Identities::describeProcesses(const std::vector<PidTrace>& traces) {
+    // The pid to show is that of a checker's own log, if there is one: a launcher may know only a wrapper's.
+    for (const bool withParent : {false, true}) {
+        for (const PidTrace& trace : traces) {
+            Process& known = process(trace.identity);
+            if (!trace.isChild && (withParent ? trace.parent != 0 : known.pid == 0)) {
+                known.pid = trace.pid;
+            }
+        }
+    }
+    for (const PidTrace& trace : traces) {
+        Process& known = process(trace.identity);
+        known.host = known.host.empty() ? trace.host : known.host;
+        if (trace.mention != nullptr) {
+            ofMention_[trace.mention] = trace.identity;
+            continue;
+        }
+        if (ofStream_[trace.stream] == noProcess) {
+            ofStream_[trace.stream] = trace.identity;
+            sources_[trace.stream] = trace.isChild ? RankSource::Parent : RankSource::Joined;
+        }
+        // A child that goes on to exec leaves a log with no end, though nothing failed.
+        const bool began = (trace.tools & PidTrace::beganBit) != 0 && !trace.isChild;
+        const LogState log = !began ? LogState::Open : trace.ended ? LogState::Complete : LogState::CutOff;
+        known.log = trace.tools != 0 ? std::max(known.log, log) : known.log;
+    }
+}
+
+IdentityId Identities::ofRank(Rank rank, RankSource source) {
+    const auto index = static_cast<std::size_t>(rank);
+    if (index >= ofRank_.size()) {
+        ofRank_.resize(index + 1, noProcess);
+    }
+    if (ofRank_[index] == noProcess) {
+        ofRank_[index] = addUnknown({});
+        entries_.back().process.rank = rank;
+        entries_.back().process.rankSource = source;
+    }
+    return ofRank_[index];
+}
+
+IdentityId Identities::addUnknown(std::string_view host, std::int64_t pid) {
+    const auto id = static_cast<IdentityId>(entries_.size());
+    entries_.push_back({{.pid = pid, .host = host}, id});
+    return id;
+}
+
+IdentityId Identities::root(IdentityId id) const {
+    while (entries_[id].mergedInto != id) {
+        id = entries_[id].mergedInto;
+    }
+    return id;
+}
+
+void Identities::merge(IdentityId unranked, IdentityId into) {
+    const IdentityId from = root(unranked);
+    if (from == root(into)) {
+        return;
+    }
+    const Process& merged = entries_[from].process;
+    Process& target = process(into);
+    target.pid = target.pid == 0 ? merged.pid : target.pid;
+    target.host = target.host.empty() ? merged.host : target.host;
+    target.log = std::max(target.log, merged.log);
+    entries_[from].mergedInto = root(into);
+}
+
+std::pair<std::vector<Process>, std::vector<std::uint32_t>> Identities::numbered() const {
+    std::vector<IdentityId> order;
+    order.reserve(entries_.size());
+    std::copy_if(ofRank_.begin(), ofRank_.end(), std::back_inserter(order),
+                 [](IdentityId id) { return id != noProcess; });
+    const auto firstUnknown = std::ssize(order);
+    for (IdentityId id = 0; id < entries_.size(); ++id) {
+        if (entries_[id].process.rank == noRank && entries_[id].mergedInto == id) {
+            order.push_back(id);
+        }
+    }
+    std::stable_sort(order.begin() + firstUnknown, order.end(), [&](IdentityId a, IdentityId b) {
+        const Process& first = entries_[a].process;
+        const Process& second = entries_[b].process;
+        return std::tuple(first.pid == 0, first.host, first.pid) < std::tuple(second.pid == 0, second.host, second.pid);
+    });
+    std::vector<Process> processes;
+    processes.reserve(order.size());
+    std::vector<std::uint32_t> numbers(entries_.size());
+    for (const IdentityId id : order) {
+        numbers[id] = static_cast<std::uint32_t>(processes.size());
+        processes.push_back(entries_[id].process);
+    }
+    for (IdentityId id = 0; id < entries_.size(); ++id) {
+        numbers[id] = numbers[root(id)];
+    }
+    return {std::move(processes), std::move(numbers)};
+}
+
+} // namespace rankscope

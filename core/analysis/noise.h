@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/analysis/judged_stacks.h"
+
+namespace rankscope {
+
+/// Why a report belongs to a library and not to the program; empty if it may be the program's.
+std::string noiseReasonOf(const Report& report, const JudgedStacks& stacks);
+
+/// Whether this leak is only to be expected in a process that did not reach its end. A block that the program itself
+/// has lost every pointer to is not: no later code could have freed it.
+bool isArtefactOfKill(const Report& report, const JudgedStacks& stacks);
+inline constexpr std::string_view artefactReason =
+    "The process was killed before it could free this memory, so the leak is an artefact.";
+
+} // namespace rankscope

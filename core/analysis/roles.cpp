@@ -1,0 +1,267 @@
+#include "core/analysis/roles.h"
+
+#include "core/analysis/hits.h"
+#include "core/analysis/rule_tables.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+
+namespace rankscope {
+namespace {
+
+/// What a report says of its own role, before anything else in the run is looked at.
+enum class Stance : std::uint8_t {
+    None,
+    OwnFault,
+    OutsideEvent,
+    Follows,
+    PeerOrNetwork, ///< A consequence if anyone has a fault of their own.
+    Aborts,        ///< A cause, unless the process only follows: victims abort too.
+    Killed,        ///< By a signal 9 that its parent saw, and did not send.
+    Relays,        ///< A launcher's line, which takes the role of the process's own report.
+};
+
+bool saysAnyOf(const Report& report, const std::vector<std::string>& texts) {
+    // The error class in the headline says little; the innermost message tells.
+    const bool hasErrorStack = std::any_of(report.stacks.begin(), report.stacks.end(), [](const CaptionedStack& stack) {
+        return stack.use == StackUse::ErrorStack;
+    });
+    const std::span<const std::string> all = report.messages;
+    for (const std::string& message : hasErrorStack && !all.empty() ? all.last(1) : all) {
+        const std::string lower = lowered(message);
+        if (std::any_of(texts.begin(), texts.end(), [&](const std::string& text) { return contains(lower, text); })) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Stance stanceOfLauncher(const Report& report) {
+    constexpr std::int32_t killSignal = 9;
+    if (isOutsideEvent(report.tool, report.kind)) {
+        return Stance::OutsideEvent;
+    }
+    if (report.signal == killSignal && report.witnessed) {
+        return Stance::Killed;
+    }
+    const bool follows = comesFromOutside(report.signal) || report.kind == kinds::terminated ||
+                         report.kind == kinds::cancelled || report.kind == kinds::peerLost;
+    return follows ? Stance::Follows : report.severity == Severity::Fatal ? Stance::Relays : Stance::None;
+}
+
+Stance stanceOf(const Report& report, bool asanRecovers) {
+    static const QJsonObject table = ruleTable(QStringLiteral("peers.json"));
+    static const std::vector<std::string> peerDied = textsOf(table[u"peerDied"]);
+    static const std::vector<std::string> peerOrNetwork = textsOf(table[u"peerOrNetwork"]);
+    if (report.tool == Tool::Launcher) {
+        return stanceOfLauncher(report);
+    }
+    const bool fromLibrary = report.tool == Tool::Mpi || report.tool == Tool::Petsc;
+    if (report.kind == kinds::peerLost || comesFromOutside(report.signal) ||
+        (fromLibrary && saysAnyOf(report, peerDied))) {
+        return Stance::Follows;
+    }
+    if (report.severity == Severity::Fatal) {
+        if (report.kind == "network-error" || (fromLibrary && saysAnyOf(report, peerOrNetwork))) {
+            return Stance::PeerOrNetwork;
+        }
+        return report.kind == kinds::mpiAbort ? Stance::Aborts : Stance::OwnFault;
+    }
+    // The Message Checker ends the job at its first error, and so does ASan unless it was told to go on.
+    const bool ends = (report.tool == Tool::Itac && report.severity == Severity::Error && !report.code.empty()) ||
+                      (report.tool == Tool::Asan && report.cutOff && !asanRecovers);
+    return ends ? Stance::OwnFault : Stance::None;
+}
+
+class RoleJudge {
+public:
+    RoleJudge(const Run& run, std::span<const Hit> hits)
+        : run_(run), catalog_(run.store->catalog), hits_(hits), roles_(hits.size()), stances_(catalog_.reportCount()) {
+        std::vector<bool> used(stances_.size());
+        for (const Hit& hit : hits) {
+            used[hit.report] = true;
+        }
+        bool asanRecovers = false;
+        for (ReportId id = 0; id < used.size(); ++id) {
+            const Report& report = catalog_.report(id);
+            asanRecovers = asanRecovers || (used[id] && report.tool == Tool::Asan &&
+                                            report.severity == Severity::Error && !report.cutOff);
+        }
+        for (ReportId id = 0; id < used.size(); ++id) {
+            stances_[id] = used[id] ? stanceOf(catalog_.report(id), asanRecovers) : Stance::None;
+        }
+    }
+
+    std::vector<HitRole> judge() {
+        forEachProcess(hits_, [&](std::span<const Hit> own) { survey(own); });
+        forEachProcess(hits_, [&](std::span<const Hit> own) { assign(own); });
+        return std::move(roles_);
+    }
+
+private:
+    class Stances {
+    public:
+        void add(Stance stance) { bits_ |= 1U << static_cast<unsigned>(stance); }
+        bool has(Stance stance) const { return (bits_ >> static_cast<unsigned>(stance) & 1U) != 0; }
+        bool any() const { return bits_ > 1; }
+
+        bool spokeAsVictim = false;   ///< In its own words, rather than a launcher's.
+        bool spokeOfLostPeer = false; ///< And of no fault of its own.
+        bool relaysFaultSignal = false;
+
+        bool failedItself() const {
+            return has(Stance::OwnFault) ? !spokeOfLostPeer : has(Stance::Aborts) && !spokeAsVictim;
+        }
+
+    private:
+        unsigned bits_ = 0;
+    };
+
+    Stances stancesOf(std::span<const Hit> own) const {
+        Stances stances;
+        bool failedEarlier = false;
+        for (const Hit& hit : own) {
+            const Stance stance = stances_[hit.report];
+            if (stance == Stance::None) {
+                continue;
+            }
+            const Report& report = catalog_.report(hit.report);
+            stances.add(stance);
+            stances.relaysFaultSignal = stances.relaysFaultSignal || (stance == Stance::Relays && report.signal != 0);
+            failedEarlier = failedEarlier || (stance == Stance::OwnFault && !isBareAbort(report));
+            if (stance == Stance::Follows && report.tool != Tool::Launcher) {
+                // A process that has called MPI_Abort is then sent SIGTERM like the rest.
+                stances.spokeAsVictim = stances.spokeAsVictim || !isValgrind(report.tool);
+                stances.spokeOfLostPeer = stances.spokeOfLostPeer || report.signal == 0;
+            }
+        }
+        stances.spokeOfLostPeer = stances.spokeOfLostPeer && !failedEarlier;
+        return stances;
+    }
+
+    /// An MPI library that has lost a peer calls abort(), and the handlers then report signal 6.
+    static bool isBareAbort(const Report& report) { return report.kind == kinds::fatalSignal && report.signal == 6; }
+
+    void survey(std::span<const Hit> own) {
+        const Stances stances = stancesOf(own);
+        const bool somebody = own.front().process != noProcess;
+        const bool ranked = somebody && run_.processes[own.front().process].rank != noRank;
+        const bool failed = stances.failedItself() || (stances.relaysFaultSignal && !stances.spokeAsVictim && somebody);
+        outsideEvent_ = outsideEvent_ || stances.has(Stance::OutsideEvent);
+        anyFault_ = anyFault_ || failed;
+        unrankedFault_ = unrankedFault_ || (failed && !ranked);
+        anyKilled_ = anyKilled_ || stances.has(Stance::Killed);
+        anyVictim_ = anyVictim_ || stances.spokeOfLostPeer;
+        namedExits_ += somebody && stances.has(Stance::Relays) && !stances.spokeAsVictim ? 1 : 0;
+    }
+
+    void assign(std::span<const Hit> own) {
+        const Stances stances = stancesOf(own);
+        if (!stances.any()) {
+            return;
+        }
+        HitRole* roles = &roles_[static_cast<std::size_t>(own.data() - hits_.data())];
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            roles[i] = {roleOf(own[i], stances), true};
+        }
+        // Valgrind's last error before a crash at the same place is that crash.
+        const auto valgrindSignal = std::find_if(own.begin(), own.end(), [&](const Hit& hit) {
+            return stances_[hit.report] == Stance::OwnFault && isValgrind(catalog_.report(hit.report).tool);
+        });
+        for (auto error = valgrindSignal; valgrindSignal != own.end() && error != own.begin();) {
+            if (isValgrind(catalog_.report((--error)->report).tool)) {
+                roles[error - own.begin()].role =
+                    isSameFault(*error, *valgrindSignal) ? roles[valgrindSignal - own.begin()].role : Role::None;
+                break;
+            }
+        }
+    }
+
+    Role roleOf(const Hit& hit, const Stances& own) const {
+        const auto causeIf = [](bool cause) { return cause ? Role::Cause : Role::Consequence; };
+        const bool otherCause = anyFault_ || outsideEvent_;
+        switch (stances_[hit.report]) {
+        case Stance::None:
+            return Role::None;
+        case Stance::OutsideEvent:
+            return Role::Cause;
+        case Stance::OwnFault:
+        case Stance::Aborts:
+            return causeIf(own.failedItself());
+        case Stance::Follows:
+            return Role::Consequence;
+        case Stance::PeerOrNetwork:
+            return causeIf(!otherCause && !anyKilled_);
+        case Stance::Killed:
+            return causeIf(!otherCause && !own.spokeAsVictim);
+        case Stance::Relays:
+            return causeIf(relaysACause(hit, own));
+        }
+        return Role::None;
+    }
+
+    bool relaysACause(const Hit& hit, const Stances& own) const {
+        const bool otherCause = anyFault_ || outsideEvent_ || anyKilled_;
+        if (hit.process == noProcess) {
+            return !otherCause && namedExits_ == 0;
+        }
+        if (own.failedItself() || own.spokeAsVictim) {
+            return own.failedItself();
+        }
+        if (own.has(Stance::PeerOrNetwork) || own.has(Stance::Killed)) {
+            return !anyFault_ && !outsideEvent_ && (own.has(Stance::Killed) || !anyKilled_);
+        }
+        const Report& report = catalog_.report(hit.report);
+        if (report.signal != 0 || (report.kind == kinds::missingFinalize && !outsideEvent_)) {
+            return true;
+        }
+        // The rank printed nothing that is known to be its own. Victims exit and abort too, but a lone exit beside
+        // a fault of unknown rank is likely that process's.
+        if (otherCause) {
+            return unrankedFault_ && namedExits_ == 1;
+        }
+        return !(anyVictim_ && (report.kind == kinds::abortExit || namedExits_ > 1));
+    }
+
+    /// Valgrind reports a bad access, and then the signal that it brought.
+    bool isSameFault(const Hit& error, const Hit& signal) const {
+        const Report& report = catalog_.report(error.report);
+        const JudgedStacks& stacks = run_.tables->stacks;
+        const Frame* errorAt = innermostOwn(stacks.find(report, StackUse::Fault));
+        const Frame* signalAt = innermostOwn(stacks.find(catalog_.report(signal.report), StackUse::Fault));
+        const bool isAccess = report.kind == kinds::invalidRead || report.kind == kinds::invalidWrite ||
+                              report.kind == kinds::useAfterFree || report.kind == "invalid-jump" ||
+                              report.kind == kinds::toolFailure;
+        if (!isAccess || errorAt == nullptr || signalAt == nullptr) {
+            return isAccess && errorAt == signalAt;
+        }
+        // Below a handler's frames Valgrind takes the address for a return address, and prints the one before it.
+        return errorAt->file == signalAt->file && errorAt->line == signalAt->line &&
+               errorAt->function == signalAt->function && errorAt->offset - signalAt->offset <= 1;
+    }
+
+    const Run& run_;
+    const Catalog& catalog_;
+    std::span<const Hit> hits_;
+    std::vector<HitRole> roles_;
+    std::vector<Stance> stances_;
+    bool outsideEvent_ = false;
+    bool anyFault_ = false;
+    bool unrankedFault_ = false;
+    bool anyKilled_ = false;
+    bool anyVictim_ = false;
+    std::size_t namedExits_ = 0;
+};
+
+} // namespace
+
+bool isOutsideEvent(Tool tool, std::string_view kind) {
+    return tool == Tool::Launcher && (kind == kinds::timeLimit || kind == kinds::outOfMemory ||
+                                      kind == kinds::nodeFailure || kind == kinds::preempted);
+}
+
+std::vector<HitRole> judgeRoles(const Run& run, std::span<const Hit> hits) {
+    return RoleJudge(run, hits).judge();
+}
+
+} // namespace rankscope

@@ -1,0 +1,302 @@
+#include "core/analysis/verdict.h"
+
+#include "core/analysis/hang.h"
+#include "core/analysis/hits.h"
+#include "core/analysis/issue_details.h"
+#include "core/analysis/suspects.h"
+#include "core/analysis/wording.h"
+#include "core/model/text.h"
+
+#include <algorithm>
+#include <functional>
+
+namespace rankscope {
+namespace {
+
+constexpr std::size_t mostEventsNamed = 3;
+
+class VerdictWriter {
+public:
+    VerdictWriter(const Run& run, const Grouping& grouping)
+        : run_(run), grouping_(grouping), issues_(grouping.issues) {}
+
+    Verdict write(const std::vector<Event>& events, bool endedWell) {
+        std::vector<const Event*> failures;
+        std::vector<const Event*> outside;
+        for (const Event& event : events) {
+            const Issue& issue = issues_[event.telling];
+            (isOutsideEvent(issue.tool, issue.kind) ? outside : failures).push_back(&event);
+        }
+        const Standstill standstill = failures.empty() ? standstillOf(run_, grouping_) : Standstill{};
+        if (!failures.empty()) {
+            writeFailures(failures);
+            writeOutsideEvents(outside, "The job was then ");
+        } else if (!outside.empty()) {
+            verdict_.outcome = Outcome::Stopped;
+            writeOutsideEvents(outside, "The job was ");
+            if (issues_[outside.front()->telling].kind == kinds::timeLimit) {
+                writeStandstill(standstill);
+            }
+        } else if (standstill.sampled && !standstill.text.empty() && !endedWell) {
+            verdict_.outcome = Outcome::Hung;
+            say(standstill.moving ? "" : "The job hangs.");
+            writeStandstill(standstill);
+        } else if (const Testimony* victim = bestVictim(); victim != nullptr && !endedWell) {
+            writeVictimsOnly(*victim, standstill);
+        } else {
+            writeSurvival(endedWell);
+        }
+        return std::move(verdict_);
+    }
+
+private:
+    void say(const std::string& sentence) {
+        verdict_.text.append(verdict_.text.empty() || sentence.empty() ? "" : " ").append(sentence);
+    }
+
+    void cite(const std::vector<Evidence>& evidence) {
+        verdict_.evidence.insert(verdict_.evidence.end(), evidence.begin(), evidence.end());
+    }
+
+    void citeAccounts(const Event& event) {
+        constexpr std::size_t mostAccounts = 4;
+        std::vector<Testimony> accounts = event.accounts;
+        std::stable_partition(accounts.begin(), accounts.end(),
+                              [&](const Testimony& t) { return t.issue == event.telling; });
+        for (std::size_t i = 0; i < std::min(accounts.size(), mostAccounts); ++i) {
+            verdict_.evidence.push_back(evidenceOf(run_, issues_[accounts[i].issue], accounts[i].hit));
+        }
+    }
+
+    /// "crashed: invalid write in fill_header (io.c:64)"
+    std::string predicateOf(const Event& event) const {
+        const Issue& issue = issues_[event.telling];
+        const auto& location = issues_[event.located].location;
+        const std::string at =
+            !location ? "" : (location->function.empty() ? " at " : " in ") + describeLocation(*location);
+        const std::string what = uncapitalised(issue.what);
+        const bool one = event.processes.size() <= 1;
+        if (issue.tool == Tool::Launcher) {
+            return issue.kind == kinds::signalExit
+                       ? (comesFromOutside(issue.signal) ? (one ? "was " : "were ") + what : "crashed: " + what)
+                   : issue.kind == kinds::missingFinalize ? "exited without calling MPI_Finalize"
+                   : issue.kind == kinds::abortExit       ? "aborted"
+                   : what.starts_with("exit with")        ? "exited" + what.substr(4)
+                                                          : "failed: " + what;
+        }
+        if (issue.kind == kinds::mpiAbort) {
+            return "called MPI_Abort" + at;
+        }
+        const bool crashed = std::any_of(event.accounts.begin(), event.accounts.end(),
+                                         [&](const Testimony& account) { return issues_[account.issue].signal != 0; });
+        if (!issue.call.empty()) {
+            return "failed in " + issue.call + (issue.what == "MPI error" ? "" : ": " + what) +
+                   (at.empty() ? "" : "," + at);
+        }
+        return (crashed ? "crashed: " : "failed: ") + what + at;
+    }
+
+    void writeFailures(std::vector<const Event*> failures) {
+        verdict_.outcome = Outcome::Failed;
+        std::vector<bool> failed(run_.processes.size());
+        for (const Event* event : failures) {
+            verdict_.ranks.add(ranksOf(run_, event->processes));
+            for (const std::uint32_t process : event->processes) {
+                failed[process] = true;
+            }
+        }
+        // A launcher's line that could not be joined to a report of unknown rank may be about the same process.
+        const auto onlyLauncher = [&](const Event* event) { return issues_[event->telling].tool == Tool::Launcher; };
+        const bool unranked = std::any_of(failures.begin(), failures.end(), [&](const Event* event) {
+            return !onlyLauncher(event) &&
+                   ranksOf(run_, event->processes).size() < std::max<std::size_t>(event->processes.size(), 1);
+        });
+        const auto relayed = unranked
+                                 ? std::stable_partition(failures.begin(), failures.end(), std::not_fn(onlyLauncher))
+                                 : failures.end();
+        const auto distinct = static_cast<std::size_t>(relayed - failures.begin());
+        say(distinct > 1 ? "The job failed in " + std::to_string(distinct) + " ways." : "");
+        for (std::size_t i = 0; i < std::min(failures.size(), mostEventsNamed); ++i) {
+            const std::string clause =
+                describeProcesses(run_, failures[i]->processes) + " " + predicateOf(*failures[i]) + ".";
+            say(i < distinct ? capitalised(clause) : "The launcher says that " + clause);
+            citeAccounts(*failures[i]);
+        }
+        writeFollowers(failed, failures.size() == 1 && failures.front()->processes.size() == 1);
+        writeEarlierDamage(*failures.front());
+    }
+
+    void writeFollowers(const std::vector<bool>& failed, bool oneCulprit) {
+        std::vector<std::uint32_t> followers;
+        for (const Testimony& testimony : grouping_.testimonies) {
+            const std::uint32_t process = testimony.hit.process;
+            if (testimony.role == Role::Consequence && process != noProcess && !failed[process] &&
+                (followers.empty() || followers.back() != process)) {
+                followers.push_back(process);
+            }
+        }
+        // A process of unknown rank may be one of the ranks that a launcher lists, so only one sort is counted.
+        const std::size_t ranks = ranksOf(run_, followers).size();
+        if (const std::size_t count = ranks != 0 ? ranks : followers.size(); count != 0) {
+            say(counted(count, ranks != 0 ? "other rank" : "other process") +
+                (oneCulprit ? (count == 1 ? " was stopped by it." : " were stopped by it.") : " only followed."));
+        }
+    }
+
+    /// A crash is often only where earlier damage came to light.
+    void writeEarlierDamage(const Event& event) {
+        const auto corrupts = [](const Issue& issue) {
+            return !issue.noise && issue.role == Role::None && issue.location &&
+                   (issue.kind == kinds::invalidWrite || issue.kind == kinds::useAfterFree ||
+                    issue.kind == "double-free");
+        };
+        for (const Issue& issue : event.processes.empty() ? std::span<const Issue>{} : issues_) {
+            if (!corrupts(issue)) {
+                continue;
+            }
+            const std::uint32_t process = event.processes.front();
+            const auto hit = std::partition_point(issue.hits->begin(), issue.hits->end(),
+                                                  [&](const Hit& h) { return h.process < process; });
+            if (hit != issue.hits->end() && hit->process == process) {
+                const std::string who =
+                    event.processes.size() == 1 ? "it" : describeProcesses(run_, {&process, 1}, false);
+                say("Earlier, " + who + " had " + (issue.kind == kinds::invalidWrite ? "an " : "a ") +
+                    uncapitalised(issue.what) + " in " + describeLocation(*issue.location) + ".");
+                verdict_.evidence.push_back(evidenceOf(run_, issue, *hit, "Earlier: "));
+                return;
+            }
+        }
+    }
+
+    void writeOutsideEvents(const std::vector<const Event*>& events, const std::string& leadIn) {
+        if (events.empty()) {
+            return;
+        }
+        const std::string& kind = issues_[events.front()->telling].kind;
+        say(leadIn + (kind == kinds::timeLimit     ? "stopped at its time limit."
+                      : kind == kinds::outOfMemory ? "killed for lack of memory."
+                      : kind == kinds::nodeFailure ? "stopped by the failure of a node."
+                                                   : "preempted by the scheduler."));
+        RankSet named;
+        for (const Event* event : events) {
+            named.add(issues_[event->telling].kind == kinds::outOfMemory ? ranksOf(run_, event->processes) : RankSet());
+            if (verdict_.evidence.size() < 2 * mostEventsNamed) {
+                citeAccounts(*event);
+            }
+        }
+        if (!named.empty() && verdict_.ranks.empty()) {
+            verdict_.suspects = named;
+            say(std::string("The launcher names ") + (named.size() == 1 ? "rank " : "ranks ") + named.toShortString() +
+                ", but any process on that node may have used the memory.");
+        }
+    }
+
+    void writeStandstill(const Standstill& standstill) {
+        say(standstill.text);
+        cite(standstill.evidence);
+        verdict_.suspects.add(standstill.apart);
+    }
+
+    /// A process that lost a peer, else a cancellation, else any that was stopped.
+    const Testimony* bestVictim() const {
+        const auto worth = [&](const Testimony& testimony) {
+            const Issue& issue = issues_[testimony.issue];
+            return testimony.role != Role::Consequence                 ? 0
+                   : issue.signal == 0 && issue.tool != Tool::Launcher ? 3
+                   : issue.kind == kinds::cancelled                    ? 2
+                                                                       : 1;
+        };
+        const auto& all = grouping_.testimonies;
+        const auto best =
+            std::max_element(all.begin(), all.end(), [&](const auto& a, const auto& b) { return worth(a) < worth(b); });
+        return best == all.end() || worth(*best) == 0 ? nullptr : &*best;
+    }
+
+    void writeVictimsOnly(const Testimony& victim, const Standstill& standstill) {
+        verdict_.outcome = Outcome::Unclear;
+        const Issue& issue = issues_[victim.issue];
+        const bool lostPeer = issue.signal == 0 && issue.tool != Tool::Launcher;
+        const Suspicion suspicion = suspicionOf(run_, grouping_);
+        if (lostPeer) {
+            std::vector<std::uint32_t> processes;
+            forEachProcess(*issue.hits, [&](std::span<const Hit> own) { processes.push_back(own.front().process); });
+            std::erase(processes, noProcess);
+            say("Only victims spoke: " + describeProcesses(run_, processes, false) + " lost contact with a peer" +
+                (issue.call.empty() ? "" : " in " + issue.call) + ", which means that another process died first.");
+        } else if (issue.kind == kinds::cancelled) {
+            say("The job was cancelled, and no process reports a fault of its own.");
+        } else {
+            say("The job was " + (issue.signal != 0 ? uncapitalised(issue.what) : "terminated") +
+                ", and no process reports a fault of its own.");
+        }
+        verdict_.evidence.push_back(evidenceOf(run_, issue, victim.hit));
+        say(suspicion.text);
+        std::copy_if(suspicion.evidence.begin(), suspicion.evidence.end(), std::back_inserter(verdict_.evidence),
+                     [&](const Evidence& more) { return more.text != verdict_.evidence.front().text; });
+        verdict_.suspects = suspicion.ranks;
+        if (!lostPeer && suspicion.text.empty() && !standstill.text.empty()) {
+            writeStandstill(standstill);
+        } else if (suspicion.ranks.empty()) {
+            say("The logs do not say which process ended first: look for a core file, and in the scheduler's record "
+                "for a time or memory limit.");
+        }
+    }
+
+    void writeSurvival(bool endedWell) {
+        const auto shown = static_cast<std::size_t>(
+            std::count_if(issues_.begin(), issues_.end(), [](const Issue& issue) { return !issue.noise; }));
+        const auto withLog = [&](LogState log) {
+            return static_cast<std::size_t>(std::count_if(run_.processes.begin(), run_.processes.end(),
+                                                          [&](const Process& process) { return process.log == log; }));
+        };
+        const std::size_t complete = withLog(LogState::Complete);
+        const std::size_t cutOff = withLog(LogState::CutOff);
+        const bool allRanked = !run_.processes.empty() && run_.processes.back().rank != noRank;
+        const std::string found = shown == 0 ? "no issue" : counted(shown, "issue");
+        const auto hasStatus = [&](FileStatus status) {
+            return std::any_of(run_.files.begin(), run_.files.end(),
+                               [&](const RunFile& file) { return file.status == status; });
+        };
+        const bool damaged = hasStatus(FileStatus::Incomplete) || hasStatus(FileStatus::Unreadable);
+        verdict_.outcome = shown != 0 ? Outcome::Errors : Outcome::Clean;
+        if (cutOff != 0 && !endedWell) {
+            verdict_.outcome = Outcome::Unclear;
+            say((complete == 0 && cutOff > 1 ? "All " : "") + counted(cutOff, "log") +
+                (cutOff == 1 ? " breaks" : " break") +
+                " off, so the job was killed or is still running. Up to there, " + found +
+                (shown > 1 ? " were" : " was") + " reported.");
+            const Suspicion suspicion = suspicionOf(run_, grouping_);
+            say(suspicion.text);
+            cite(suspicion.evidence);
+            verdict_.suspects = suspicion.ranks;
+        } else if (issues_.empty() && complete == 0 && !endedWell) {
+            verdict_.outcome = Outcome::NoDiagnostics;
+            say("No diagnostics were found. That does not show that the job was clean: no checker's log is among the "
+                "files.");
+        } else if (shown == 0 && damaged) {
+            verdict_.outcome = Outcome::Unclear;
+            say("No issue was found in what could be read, but some files are incomplete or unreadable.");
+        } else if (shown == 0) {
+            say(complete == 0 ? "No issue in your code was reported."
+                              : "The run is clean: no issue in your code on " +
+                                    counted(complete, allRanked ? "rank" : "process") + ".");
+        } else {
+            say(endedWell || (complete != 0 && withLog(LogState::Open) == 0)
+                    ? "The job ran to its end, with " + found + " in your code."
+                    : capitalised(found) + " in your code. Nothing shows that the job ended early.");
+        }
+    }
+
+    const Run& run_;
+    const Grouping& grouping_;
+    std::span<const Issue> issues_;
+    Verdict verdict_;
+};
+
+} // namespace
+
+Verdict verdictOf(const Run& run, const Grouping& grouping, const std::vector<Event>& events, bool endedWell) {
+    return VerdictWriter(run, grouping).write(events, endedWell);
+}
+
+} // namespace rankscope

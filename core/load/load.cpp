@@ -1,0 +1,200 @@
+#include "core/load/load.h"
+
+#include "core/analysis/analyse.h"
+#include "core/load/cache.h"
+#include "core/load/file_reader.h"
+#include "core/load/indexes.h"
+#include "core/model/qt_text.h"
+#include "core/model/text.h"
+#include "core/model/user_error.h"
+
+#include <QDir>
+#include <QScopeGuard>
+#include <QThreadPool>
+#include <QtConcurrentRun>
+
+#include <algorithm>
+#include <atomic>
+
+namespace rankscope {
+namespace {
+
+using FactsOfFiles = std::vector<std::vector<FileFacts>>;
+
+int threadCountFor(int requested) {
+    // More than the cores of a small machine, to keep reads in flight; fewer than those of a shared login node.
+    return requested > 0 ? std::min(requested, 256) : std::clamp(QThread::idealThreadCount(), 4, 16);
+}
+
+std::vector<std::string> absolutePaths(const std::vector<std::string>& paths) {
+    std::vector<std::string> absolute;
+    for (const std::string& path : paths) {
+        if (path.empty()) {
+            throw UserError("the run's name is empty. Expected a run folder, a log file, an archive or an index");
+        }
+        const QFileInfo file(toQString(path));
+        // Only the file system knows where ".." leads from a link.
+        const bool climbs = contains(path, "..") && file.exists();
+        absolute.push_back(
+            path == "-" ? path
+                        : QDir::cleanPath(climbs ? file.canonicalFilePath() : file.absoluteFilePath()).toStdString());
+    }
+    return absolute;
+}
+
+Run describePaths(std::vector<std::string> paths) {
+    Run run;
+    const QFileInfo first(toQString(paths.front()));
+    const bool isFolder = paths.front() != "-" && first.isDir();
+    run.folder = isFolder ? paths.front() : first.absolutePath().toStdString();
+    run.name = paths.front() == "-" ? "standard input" : baseName(paths.size() == 1 ? paths.front() : run.folder);
+    run.packed = !isFolder;
+    run.paths = std::move(paths);
+    return run;
+}
+
+/// Fills in the facts of unchanged files. Returns whether the cache held nothing else.
+bool takeCached(std::vector<FileFacts> cached, const std::vector<ListedFile>& files, FactsOfFiles& facts) {
+    // Both are ordered by name.
+    bool allUsed = true;
+    std::size_t listed = 0;
+    for (FileFacts& file : cached) {
+        while (listed < files.size() && files[listed].disk.name < file.disk.name) {
+            ++listed;
+        }
+        if (listed < files.size() && files[listed].disk == file.disk && files[listed].passedOver.empty()) {
+            facts[listed].push_back(std::move(file));
+        } else {
+            allUsed = false;
+        }
+    }
+    return allUsed;
+}
+
+void readInParallel(const std::vector<ListedFile>& files, const std::vector<std::size_t>& wanted, FactsOfFiles& facts,
+                    Catalog& catalog, const RankPattern& pattern, QThreadPool& pool, const LoadMonitor& monitor) {
+    std::uint64_t total = 0;
+    for (const std::size_t file : wanted) {
+        total += files[file].disk.size;
+    }
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::uint64_t> done = 0;
+    const auto advance = [&](std::uint64_t bytes) {
+        const std::uint64_t now = done += bytes;
+        if (monitor.progress) {
+            monitor.progress(std::min(now, total), total);
+        }
+        return !(monitor.cancelled && monitor.cancelled());
+    };
+    const auto work = [&] {
+        FileReader reader(catalog, pattern);
+        for (std::size_t turn = next++; turn < wanted.size(); turn = next++) {
+            const ListedFile& file = files[wanted[turn]];
+            std::uint64_t unread = file.disk.size;
+            facts[wanted[turn]] = reader.read(file, wanted[turn], [&](std::size_t bytes) {
+                unread -= std::min<std::uint64_t>(unread, bytes);
+                return advance(bytes);
+            });
+            if (!advance(unread)) {
+                return;
+            }
+        }
+    };
+    std::vector<QFuture<void>> workers(std::min(wanted.size(), static_cast<std::size_t>(pool.maxThreadCount())));
+    for (QFuture<void>& worker : workers) {
+        worker = QtConcurrent::run(&pool, work);
+    }
+    pool.waitForDone();
+    for (QFuture<void>& worker : workers) {
+        worker.waitForFinished(); // Throws what the worker threw.
+    }
+}
+
+void readLogs(const std::vector<ListedFile>& files, const LoadOptions& options, Store& store, QThreadPool& pool,
+              const LoadMonitor& monitor, std::vector<FileFacts> cached, const Cache& cache) {
+    FactsOfFiles facts(files.size());
+    bool cacheIsCurrent = takeCached(std::move(cached), files, facts);
+    std::vector<std::size_t> wanted;
+    for (std::size_t file = 0; file < files.size(); ++file) {
+        if (facts[file].empty()) {
+            wanted.push_back(file);
+        }
+    }
+    readInParallel(files, wanted, facts, store.catalog, RankPattern(options.rankPattern), pool, monitor);
+    if (monitor.cancelled && monitor.cancelled()) {
+        return;
+    }
+    for (const std::size_t file : wanted) {
+        cacheIsCurrent = cacheIsCurrent && (!files[file].passedOver.empty() || !cache.mayKeep(facts[file].front()));
+    }
+    store.files.reserve(files.size());
+    for (std::vector<FileFacts>& members : facts) {
+        std::stable_sort(members.begin(), members.end(),
+                         [](const auto& a, const auto& b) { return a.member < b.member; });
+        std::move(members.begin(), members.end(), std::back_inserter(store.files));
+        members = {};
+    }
+    if (options.useCache && !cacheIsCurrent) {
+        cache.save(store.catalog, store.files);
+    }
+}
+
+} // namespace
+
+RunPointer loadRun(const LoadOptions& options, const LoadMonitor& monitor) {
+    if (options.paths.empty()) {
+        throw UserError("no run was named. Expected a run folder, a log file, an archive or an index");
+    }
+    Run run = describePaths(absolutePaths(options.paths));
+    const auto cancelled = [&] { return monitor.cancelled && monitor.cancelled(); };
+    const auto store = std::make_shared<Store>();
+    store->rankPattern = options.rankPattern;
+    const Cache cache(run.paths, options.rankPattern);
+    QThreadPool pool;
+    pool.setMaxThreadCount(threadCountFor(options.threads));
+
+    std::vector<FileFacts> cached;
+    QFuture<void> cacheRead = QtConcurrent::run(&pool, [&] {
+        if (options.useCache) {
+            cached = cache.load(store->catalog);
+        }
+    });
+    // Also when the listing throws.
+    const auto waitForCache = qScopeGuard([&] { pool.waitForDone(); });
+    std::vector<ListedFile> files = listFiles(run.paths, pool, monitor.cancelled);
+    cacheRead.waitForFinished();
+    if (cancelled()) {
+        return nullptr;
+    }
+    if (files.empty()) {
+        throw UserError("the folder '" + run.paths.front() + "' is empty. Expected a job's output there: Valgrind or " +
+                        "sanitizer logs, or the job's standard error");
+    }
+    store->listing = fingerprintOf(files);
+    const std::vector<ListedFile> indexes = takeIndexes(files);
+    readLogs(files, options, *store, pool, monitor, std::move(cached), cache);
+    if (cancelled()) {
+        return nullptr;
+    }
+    if (files.size() == 1 && files.front().named && store->files.front().status == FileStatus::Unreadable) {
+        throw UserError("cannot read '" + files.front().disk.path + "': " + store->files.front().note);
+    }
+    const auto isPlain = [](const FileFacts& file) { return file.member.empty() && file.disk.path != "-"; };
+    run.packed = run.packed && !(indexes.empty() && std::all_of(store->files.begin(), store->files.end(), isPlain));
+    files = {};
+    mergeIndexes(indexes, *store, run);
+    run.store = store;
+    analyse(run, {options.job, options.binaries, readProjectRules(projectRulesPath(run.folder))});
+    return cancelled() ? nullptr : std::make_shared<const Run>(std::move(run));
+}
+
+bool changedOnDisk(const Run& run) {
+    try {
+        QThreadPool pool;
+        return fingerprintOf(listFiles(run.paths, pool)) != run.store->listing;
+    } catch (const UserError&) {
+        return true;
+    }
+}
+
+} // namespace rankscope
