@@ -108,14 +108,14 @@ CheckedProgram::CheckedProgram(const RecordOptions& options, const Launch& launc
     }
 }
 
-Invocation CheckedProgram::invocation(const std::string& rankFolder) const {
+RankCommand CheckedProgram::invocation(const std::string& rankFolder) const {
     if (isValgrind(checker_)) {
         return underValgrind(rankFolder);
     }
     if (checker_ == Checker::Sanitizer) {
         return withSanitizers(rankFolder);
     }
-    Invocation plain{.command = options_.program};
+    RankCommand plain{.command = options_.program};
     if (checker_ == Checker::Gdb) {
         // LeakSanitizer traces the process at its exit, and fails the program if a debugger does so already.
         plain.variables["ASAN_OPTIONS"] = colonList({"detect_leaks=0", os::valueOf(environment_, "ASAN_OPTIONS")});
@@ -124,11 +124,12 @@ Invocation CheckedProgram::invocation(const std::string& rankFolder) const {
     return plain;
 }
 
-Invocation CheckedProgram::underValgrind(const std::string& rankFolder) const {
+RankCommand CheckedProgram::underValgrind(const std::string& rankFolder) const {
     const std::string tool(checkerNames.at(static_cast<std::size_t>(checker_)));
     const std::string literalFolder = QByteArray::fromStdString(rankFolder).replace("%", "%%").toStdString();
-    Invocation result{.options = {"--tool=" + tool, "--xml=yes", "--xml-file=" + literalFolder + "/" + tool + ".%p.xml",
-                                  "--num-callers=50", "--keep-debuginfo=yes", "--gen-suppressions=all"}};
+    RankCommand result{.options = {"--tool=" + tool, "--xml=yes",
+                                   "--xml-file=" + literalFolder + "/" + tool + ".%p.xml", "--num-callers=50",
+                                   "--keep-debuginfo=yes", "--gen-suppressions=all"}};
     std::vector<std::string>& options = result.options;
     if (checker_ == Checker::Memcheck) {
         options.insert(options.end(), {"--track-origins=yes", "--leak-check=full"});
@@ -153,13 +154,13 @@ Invocation CheckedProgram::underValgrind(const std::string& rankFolder) const {
     return result;
 }
 
-Invocation CheckedProgram::withSanitizers(const std::string& rankFolder) const {
+RankCommand CheckedProgram::withSanitizers(const std::string& rankFolder) const {
     const std::string quote = contains(rankFolder, "'") ? "\"" : "'";
     if (contains(rankFolder, quote)) {
         throw UserError("the sanitizers cannot write to " + rankFolder + ": its name has both kinds of quote");
     }
     const std::string logPath = "log_path=" + quote + rankFolder + "/sanitizer" + quote;
-    Invocation result{.command = options_.program};
+    RankCommand result{.command = options_.program};
     for (const std::string name : {"ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS", "MSAN_OPTIONS"}) {
         const std::string value = colonList({name == "UBSAN_OPTIONS" ? "print_stacktrace=1" : "",
                                              os::valueOf(environment_, name), colonList(extraArguments_), logPath});

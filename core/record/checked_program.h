@@ -6,7 +6,7 @@
 namespace rankscope {
 
 /// What to execute for a rank.
-struct Invocation {
+struct RankCommand {
     std::vector<std::string> command;
     os::Environment variables;        ///< Those to change.
     std::vector<std::string> options; ///< The checker's, for the record.
@@ -24,11 +24,11 @@ public:
     bool startsAnother() const { return startsAnother_; }
     /// --tool-args, split into words.
     const std::vector<std::string>& extraArguments() const { return extraArguments_; }
-    Invocation invocation(const std::string& rankFolder) const;
+    RankCommand invocation(const std::string& rankFolder) const;
 
 private:
-    Invocation underValgrind(const std::string& rankFolder) const;
-    Invocation withSanitizers(const std::string& rankFolder) const;
+    RankCommand underValgrind(const std::string& rankFolder) const;
+    RankCommand withSanitizers(const std::string& rankFolder) const;
 
     const RecordOptions& options_;
     const os::Environment& environment_;

@@ -57,7 +57,7 @@ public:
 
     /// Returns the program's wait status.
     int run() {
-        const Invocation invocation = task_.program.invocation(task_.folder.path());
+        const RankCommand invocation = task_.program.invocation(task_.folder.path());
         os::Pipe errors = os::makePipe();
         os::Pipe gate = os::makePipe();
         start(invocation, errors, gate);
@@ -83,7 +83,7 @@ public:
 
 private:
     /// The program waits at `gate` before its exec, until it is on record and any debugger is attached.
-    void start(const Invocation& invocation, const os::Pipe& errors, const os::Pipe& gate) {
+    void start(const RankCommand& invocation, const os::Pipe& errors, const os::Pipe& gate) {
         pid_ = os::spawn(invocation.command, invocation.variables, [&] {
             setpgid(0, task_.programGroup);
             // Under Yama only an ancestor may attach, and gdb will be a sibling.
@@ -196,7 +196,7 @@ private:
         return cause == sent_.end() ? std::string_view() : cause->second;
     }
 
-    void noteStart(const Invocation& invocation) const {
+    void noteStart(const RankCommand& invocation) const {
         const Launch& launch = task_.launch;
         QJsonObject fields;
         fields[u"rank"] = launch.rank;
