@@ -87,7 +87,7 @@ private Q_SLOTS:
             if (place.glob("run/*/*/stacks.*").size() >= 3) {
                 return true;
             }
-            kill(static_cast<pid_t>(process.processId()), SIGUSR1);
+            kill(pidOf(process), SIGUSR1);
             return false;
         };
         QTRY_VERIFY_WITH_TIMEOUT(requestedThree(), patienceMs);

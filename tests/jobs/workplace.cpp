@@ -52,6 +52,13 @@ Ended finish(QProcess& process) {
             process.readAllStandardError()};
 }
 
+pid_t pidOf(const QProcess& process) {
+    if (process.processId() <= 0) {
+        qFatal("%s has ended too early", qPrintable(process.arguments().join(' ')));
+    }
+    return static_cast<pid_t>(process.processId());
+}
+
 Ended Workplace::run(const QStringList& command) const {
     QProcess process;
     start(process, command);

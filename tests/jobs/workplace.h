@@ -41,6 +41,8 @@ private:
 };
 
 Ended finish(QProcess& process);
+/// Never 0, which `kill` would take for the test's own group.
+pid_t pidOf(const QProcess& process);
 
 /// "faulty.c:17": the line of tests/jobs/programs/NAME.c that ends in this comment.
 QString markedLine(const QString& name, const QString& comment);

@@ -28,8 +28,6 @@ class WrapperTest : public QObject {
         return process.readLine();
     }
 
-    static pid_t pidOf(const QProcess& process) { return static_cast<pid_t>(process.processId()); }
-
 private Q_SLOTS:
     void passesInputOutputAndStatus_data() {
         QTest::addColumn<QString>("tool");
@@ -74,7 +72,7 @@ private Q_SLOTS:
         const Workplace place;
         const Ended alone = place.shell(before + " " + program);
         QVERIFY(!alone.out.isEmpty());
-        QCOMPARE(place.shell(before + " rankscope record -o run -- " + program).out, alone.out);
+        QVERIFY(place.shell(before + " rankscope record -o run -- " + program).out == alone.out);
     }
 
     void keepsAllOfALargeStandardError() {

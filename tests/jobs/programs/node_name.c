@@ -1,9 +1,13 @@
 // Preloaded, it gives a process the host name in NODE_NAME, so that one machine can play several nodes without root.
 #include <stdio.h>
 #include <stdlib.h>
+
+#include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
-int gethostname(char* name, size_t size) {
-    snprintf(name, size, "%s", getenv("NODE_NAME"));
-    return 0;
+int uname(struct utsname* names) {
+    const long result = syscall(SYS_uname, names);
+    snprintf(names->nodename, sizeof names->nodename, "%s", getenv("NODE_NAME"));
+    return (int)result;
 }
