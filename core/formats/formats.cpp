@@ -10,6 +10,7 @@ Format hydraFormat();
 Format intelFortranFormat();
 Format itacFormat();
 Format libcFormat();
+Format leakSanitizerFormat();
 Format lsfFormat();
 Format mpichFormat();
 Format mptFormat();
@@ -30,6 +31,7 @@ const std::vector<Format>& allFormats() {
         valgrindXmlFormat(),
         valgrindTextFormat(),
         sanitizerFormat(),
+        leakSanitizerFormat(),
         messageFormat<"sanitizer-failures">(),
         gdbFormat(),
         messageFormat<"flux">(),

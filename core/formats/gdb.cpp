@@ -42,8 +42,7 @@ public:
         } else if (skip(rest, "[Inferior ") && skipPast(rest, "(process ") && rest.ends_with(']')) {
             dump_->draft.pid = takeSmallNumber(rest);
             finish();
-        } else if (auto frame = dump_->bySignal && !dump_->stop && line.terminated ? parseGdbFrame(rest) : std::nullopt;
-                   frame && line.ordinal <= dump_->draft.lastOrdinal + 2) {
+        } else if (auto frame = stopIn(line)) {
             dump_->stop = std::move(frame);
             dump_->draft.keep(line);
         } else {
@@ -98,6 +97,15 @@ private:
         bool mixed = false;
     };
 
+    /// The frame without a number that follows the signal's line.
+    std::optional<Frame> stopIn(const Line& line) const {
+        const bool due = dump_->bySignal && !dump_->stop && line.ordinal <= dump_->draft.lastOrdinal + 2;
+        auto frame = due && line.terminated ? parseGdbFrame(line.text) : std::nullopt;
+        // Debuggers that share a stream tear this line apart.
+        const bool whole = frame && (frame->line > 0 || !frame->object.empty()) && !contains(frame->function, " in ");
+        return whole ? frame : std::nullopt;
+    }
+
     void begin(const Line& line) {
         finish();
         Draft draft(Tool::Gdb, kinds::waiting, Severity::Error, line);
@@ -120,7 +128,10 @@ private:
         if (dump_ && dump_->received && !received && dump_->draft.report.signal == signal) {
             return true;
         }
+        const bool anotherIsDue = dump_ && dump_->bySignal && dump_->draft.report.signal != signal &&
+                                  dump_->best.empty() && dump_->stack.size() == 0 && sink_.labelRank() == noRank;
         begin(line);
+        dump_->mixed = anotherIsDue;
         dump_->draft.keep(line);
         // Interrupting a program is how its user asks where it is.
         if (signal != 0 && signal != signalNumberOf("INT") && signal != signalNumberOf("TRAP")) {

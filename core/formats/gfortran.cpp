@@ -15,7 +15,7 @@ Frame parseGfortranFrame(std::string_view body) {
     if (skip(name, "in ") && name != "???") {
         frame.function = demangled(name);
     }
-    if (!place.empty() && !place.starts_with("??")) {
+    if (!place.empty() && !place.starts_with("??") && !place.ends_with(":0")) {
         setFileAndLine(frame, place);
     }
     frame.offset = frame.line == 0 ? address.value_or(0) : 0;

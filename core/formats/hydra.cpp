@@ -47,6 +47,16 @@ private:
         if (contains(text, "APPLICATION TERMINATED WITH THE EXIT STRING")) {
             box_->keep(line);
             box_->say(text);
+            // The string is all the statuses or-ed together. Where the box names a rank that was killed, a SIGSEGV in
+            // it is the only trace of the crash. Other signals are lost in the mixture.
+            const bool crashHidden = box_->report.signal == signalNumberOf("KILL") && text.ends_with("(signal 11)");
+            if (crashHidden) {
+                box_->report.messages.pop_back();
+                Draft crash = Draft::ofLauncher(kinds::signalExit, line);
+                crash.say(text);
+                crash.setSignal(signalNumberOf("SEGV"));
+                crash.send(sink_);
+            }
             sendBox();
             return true;
         }

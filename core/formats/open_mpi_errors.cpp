@@ -1,5 +1,7 @@
-#include "core/formats/draft.h"
 #include "core/formats/scan.h"
+#include "core/formats/traces.h"
+
+#include <map>
 
 namespace rankscope {
 namespace {
@@ -10,7 +12,7 @@ struct OpenMpiError {
     bool prefixed = false;
 };
 
-/// The "*** An error occurred in" block of Open MPI and Spectrum MPI, and its count of repeats.
+/// The "*** An error occurred in" block of Open MPI and Spectrum MPI, its count of repeats, and the stack of an abort.
 class OpenMpiErrorReader final : public Reader {
 public:
     explicit OpenMpiErrorReader(ReportSink& sink) : sink_(sink) {}
@@ -18,7 +20,7 @@ public:
     bool read(const Line& line) override {
         const auto stars = line.text.find("*** ");
         if (stars == std::string_view::npos) {
-            return readLocalAbort(line) || readRepeats(line);
+            return readLocalAbort(line) || readRepeats(line) || readAbortFrame(line);
         }
         std::string_view lead = line.text.substr(0, stars);
         std::optional<HostAndPid> writer;
@@ -32,8 +34,9 @@ public:
     void finish() override {
         while (!open_.empty()) {
             open_.front().draft.report.cutOff = open_.front().stage < handlerStage;
-            send(open_.begin());
+            close(open_.begin());
         }
+        sendClosed();
     }
 
 private:
@@ -52,7 +55,7 @@ private:
         library_.give(sink_, line, "Open MPI");
         constexpr std::size_t mostOpen = 256;
         if (open_.size() >= mostOpen) {
-            send(open_.begin());
+            close(open_.begin());
         }
         const std::string_view where = outside ? between(said, "The ", "()") : textAfter(said, " occurred in ");
         OpenMpiError error{Draft(Tool::Mpi, kinds::mpiError, Severity::Fatal, line), outside ? classStage : 0,
@@ -114,7 +117,7 @@ private:
         }
         // Before MPI_Init and after MPI_Finalize there is no prefix, and a last line gives the pid.
         if (error->prefixed && (stage > handlerStage || (stage == handlerStage && !said.ends_with(',')))) {
-            send(error);
+            close(error);
         }
         return true;
     }
@@ -149,7 +152,7 @@ private:
             error->draft.pid = writer->pid;
         }
         error->draft.keep(line);
-        send(error);
+        close(error);
         return true;
     }
 
@@ -167,14 +170,74 @@ private:
         return true;
     }
 
-    void send(std::vector<OpenMpiError>::iterator error) {
-        error->draft.send(sink_);
-        last_ = std::move(error->draft.report);
+    void close(std::vector<OpenMpiError>::iterator error) {
+        last_ = error->draft.report;
+        closed_.push_back(std::move(error->draft));
         open_.erase(error);
+        if (closed_.size() >= mostDrafts) {
+            sendClosed();
+        }
     }
+
+    /// "[cn07:04121] [2] func:./tide(step+0x33) [0x560ad4412533]", with --mca opal_abort_print_stack 1.
+    bool readAbortFrame(const Line& line) {
+        std::string_view rest = line.text;
+        const auto writer = contains(rest, "] func:") ? takeHostAndPid(rest) : std::nullopt;
+        const auto frame = writer ? splitSymbolLine(textAfter(rest, "] func:")) : std::nullopt;
+        if (!frame) {
+            return false;
+        }
+        if (aborts_.size() >= mostDrafts) {
+            sendClosed();
+        }
+        Abort& abort = aborts_[{std::string(writer->host), writer->pid}];
+        abort.position = abort.trace.pcs.empty() ? line.position : abort.position;
+        abort.trace.add(line.text, frame->pc, frame->body);
+        return true;
+    }
+
+    /// mpirun relays the error, so it may come before its stack or after it.
+    void sendClosed() {
+        for (Draft& draft : closed_) {
+            // Version 5 gives no pid with the error.
+            const bool onlyOne =
+                draft.pid == 0 && closed_.size() == 1 && aborts_.size() == 1 && sink_.labelRank() != noRank;
+            if (const auto abort = onlyOne ? aborts_.begin() : aborts_.find({draft.host, draft.pid});
+                abort != aborts_.end()) {
+                attachTrace(draft, abort->second.trace, symbolLineGrammar, sink_);
+                aborts_.erase(abort);
+            }
+            draft.send(sink_);
+        }
+        for (const auto& [name, abort] : aborts_) {
+            // MPI_Abort itself leaves no frame where it was compiled as a tail call.
+            const bool byProgram = !containsAny(abort.trace.bodies, {"_errors_are_fatal", "_errors_abort"});
+            if (byProgram && !containsAny(abort.trace.bodies, {"MPI_Abort+", "(main+"})) {
+                continue;
+            }
+            Draft draft(Tool::Mpi, byProgram ? kinds::mpiAbort : kinds::mpiError, Severity::Fatal,
+                        {{}, abort.position});
+            draft.text.clear();
+            draft.host = name.first;
+            draft.pid = name.second;
+            draft.report.call = byProgram ? "MPI_Abort" : "";
+            draft.say(byProgram ? "Stack printed at MPI_Abort" : "Stack printed at a fatal MPI error");
+            attachTrace(draft, abort.trace, symbolLineGrammar, sink_);
+            draft.send(sink_);
+        }
+        closed_.clear();
+        aborts_.clear();
+    }
+
+    struct Abort {
+        Position position;
+        Trace trace;
+    };
 
     ReportSink& sink_;
     std::vector<OpenMpiError> open_;
+    std::vector<Draft> closed_;
+    std::map<std::pair<std::string, std::int64_t>, Abort> aborts_;
     std::optional<Report> last_;
     LibraryHint library_;
 };
@@ -183,7 +246,7 @@ private:
 
 Format openMpiErrorFormat() {
     return {"open-mpi-errors",
-            {"*** An error occurred ", "*** The MPI_", " / mpi_errors_"},
+            {"*** An error occurred ", "*** The MPI_", " / mpi_errors_", "] func:"},
             makeReader<OpenMpiErrorReader>};
 }
 

@@ -185,7 +185,7 @@ private:
         takeCaption(trace, true);
         tainted_ |= otherAnnounced && !hasAddresses;
         waitingTraces_.push_back(&trace);
-        claimRegions(trace, waiting_.size() == 1 && waiting_[0]->needsSummary ? waiting_[0] : nullptr);
+        claimRegions(trace, waiting_.size() == 1 ? waiting_[0] : nullptr);
         if (waitingTraces_.size() == waiting_.size()) {
             dealWaiting();
         }

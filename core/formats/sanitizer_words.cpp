@@ -129,6 +129,30 @@ std::string_view undefinedBehaviourKindOf(std::string_view message) {
     return "undefined-behaviour";
 }
 
+std::int64_t sanitizerPidBefore(std::string_view text) {
+    if (!text.ends_with("==")) {
+        return 0;
+    }
+    text.remove_suffix(2);
+    const auto start = text.rfind("==");
+    text = start == std::string_view::npos ? std::string_view{} : text.substr(start + 2);
+    return parseNumber(text) ? takeSmallNumber(text) : 0;
+}
+
+std::optional<SanitizerFrameLine> splitSanitizerFrame(const Line& line) {
+    std::string_view rest = line.text;
+    const auto number = skip(rest, "#") || skipPast(rest, "    #") ? takeNumber(rest) : std::nullopt;
+    if (!number || !skip(rest, " ")) {
+        return std::nullopt;
+    }
+    const auto pc = takeAddress(rest);
+    const bool closed = rest.ends_with(')') && containsAny(rest, {"+0x", "<unknown module>"});
+    if (!pc && !closed) {
+        return std::nullopt;
+    }
+    return SanitizerFrameLine{*number, pc.value_or(0), rest, !line.terminated && !closed};
+}
+
 const SanitizerPhrase* sanitizerPhraseIn(std::string_view line) {
     const auto* found = std::ranges::find_if(
         sanitizerPhrases, [&](const SanitizerPhrase& phrase) { return contains(line, phrase.marker); });

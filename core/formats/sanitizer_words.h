@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/model/vocabulary.h"
+#include "core/formats/reader.h"
 
 namespace rankscope {
 
@@ -16,6 +16,18 @@ SanitizerFault sanitizerFaultOf(std::string_view headline);
 inline constexpr std::string_view unknownAccess = "invalid-access";
 /// From the text after "runtime error: ".
 std::string_view undefinedBehaviourKindOf(std::string_view message);
+
+/// The pid in a text that ends with "==4121==" or "==tide==4121==".
+std::int64_t sanitizerPidBefore(std::string_view text);
+
+struct SanitizerFrameLine {
+    std::uint64_t number;
+    std::uint64_t pc; ///< 0 in ThreadSanitizer's stacks.
+    std::string_view body;
+    bool cut; ///< The file's end may have cut it short.
+};
+/// "    #3 0x55d0c1 in step tide.c:40", wherever in the line it begins.
+std::optional<SanitizerFrameLine> splitSanitizerFrame(const Line& line);
 
 /// A line within a report.
 struct SanitizerPhrase {

@@ -15,24 +15,13 @@ Tool sanitizerNamed(std::string_view name) {
                                                  : Tool::Asan;
 }
 
-/// The pid in a text that ends with "==4121==" or "==tide==4121==".
-std::int64_t sanitizerPidBefore(std::string_view text) {
-    if (!text.ends_with("==")) {
-        return 0;
-    }
-    text.remove_suffix(2);
-    const auto start = text.rfind("==");
-    text = start == std::string_view::npos ? std::string_view{} : text.substr(start + 2);
-    return parseNumber(text) ? takeSmallNumber(text) : 0;
-}
-
 std::uint64_t sanitizerAddressAfter(std::string_view text, std::string_view marker) {
     text = textAfter(text, marker);
     return takeAddress(text).value_or(0);
 }
 
-/// AddressSanitizer, LeakSanitizer, UndefinedBehaviorSanitizer, ThreadSanitizer and MemorySanitizer. They share one
-/// runtime and one form of stack, and one process may run several.
+/// AddressSanitizer, UndefinedBehaviorSanitizer, ThreadSanitizer and MemorySanitizer. They share one runtime and one
+/// form of stack, and one process may run several.
 class SanitizerReader final : public Reader {
 public:
     explicit SanitizerReader(ReportSink& sink) : sink_(sink) {}
@@ -51,7 +40,7 @@ public:
             }
             return false;
         }
-        return readNamedLine(line) || readLeak(line) || readUndefinedBehaviour(line) || readEnding(line) ||
+        return readNamedLine(line) || readUndefinedBehaviour(line) || readEnding(line) ||
                (episode_ && readDetail(line));
     }
 
@@ -59,9 +48,6 @@ public:
         settle();
         while (!unconfirmed_.empty()) {
             sendUnconfirmed(unconfirmed_.end() - 1);
-        }
-        if (leakChecks_ > 0) {
-            sink_.damaged("a list of leaks is cut off");
         }
     }
 
@@ -121,6 +107,9 @@ private:
         const std::string_view said = line.text.substr(blank + 1);
         const std::string_view headline = line.text.substr(at + marker.size());
         const Tool tool = sanitizerNamed(line.text.substr(0, at));
+        if (headline.starts_with("detected memory leaks") || contains(headline, " byte(s) leaked in ")) {
+            return false;
+        }
         if (lead.ends_with("SUMMARY:")) {
             readSummary(line.text.substr(lead.size() - 8), headline, tool);
             return true;
@@ -135,9 +124,6 @@ private:
         }
         if (!line.terminated) {
             noteCutLine(sink_);
-        } else if (headline.starts_with("detected memory leaks")) {
-            leakChecks_ = sink_.labelRank() == noRank ? leakChecks_ + 1 : 1;
-            leakPid_ = leakChecks_ == 1 ? pid : 0;
         } else if (pid != 0) {
             openFault(line, tool, pid, said, headline);
         }
@@ -162,35 +148,13 @@ private:
     }
 
     void readSummary(std::string_view whole, std::string_view said, Tool tool) {
-        if (contains(said, " byte(s) leaked in ")) {
-            leakChecks_ -= leakChecks_ > 0 ? 1 : 0;
-            leakPid_ = 0;
-        } else if (episode_ && episode_->summariesOwed > 0 &&
-                   (tool != Tool::Ubsan || startsWithAny(said, {"SEGV", "BUS", "FPE", "ILL", "ABRT", "stack-over"}))) {
+        if (episode_ && episode_->summariesOwed > 0 &&
+            (tool != Tool::Ubsan || startsWithAny(said, {"SEGV", "BUS", "FPE", "ILL", "ABRT", "stack-over"}))) {
             addPiece(Type::Summary, 0, whole);
             if (--episode_->summariesOwed == 0 && episode_->sorter.traces().size() >= episode_->stacksOwed) {
                 settle();
             }
         }
-    }
-
-    bool readLeak(const Line& line) {
-        if (!line.text.ends_with(" object(s) allocated from:")) {
-            return false;
-        }
-        const auto indirect = line.text.find("Indirect leak of ");
-        const auto at = std::min(indirect, line.text.find("Direct leak of "));
-        if (at == std::string_view::npos) {
-            return false;
-        }
-        SanitizerReport report{at == indirect ? Draft(Tool::Lsan, kinds::indirectLeak, Severity::Warning, line)
-                                              : Draft(Tool::Lsan, kinds::definiteLeak, Severity::Error, line)};
-        std::string_view size = textAfter(line.text, " leak of ");
-        report.draft.bytes = takeNumber(size).value_or(0);
-        report.draft.pid = leakPid_;
-        report.draft.say(line.text.substr(at));
-        open(std::move(report));
-        return true;
     }
 
     bool readUndefinedBehaviour(const Line& line) {
@@ -226,26 +190,15 @@ private:
     }
 
     bool readFrame(const Line& line) {
-        std::string_view rest = line.text;
-        if (!(skip(rest, "#") || skipPast(rest, "    #")) || rest.empty() || !isDigit(rest[0])) {
-            return false;
-        }
-        const auto number = takeNumber(rest);
-        if (!number || !skip(rest, " ")) {
-            return false;
-        }
-        const auto pc = takeAddress(rest);
-        if (!pc && !rest.ends_with(')')) {
-            return false;
-        }
-        if (!line.terminated && !(rest.ends_with(')') && containsAny(rest, {"+0x", "<unknown module>"}))) {
+        const auto frame = splitSanitizerFrame(line);
+        if (frame && frame->cut) {
             noteCutLine(sink_);
             return true;
         }
-        if (!episode_->sorter.addNumbered(line, *number, pc.value_or(0), rest)) {
+        if (!frame || !episode_->sorter.addNumbered(line, frame->number, frame->pc, frame->body)) {
             return false;
         }
-        if (*number == 0) {
+        if (frame->number == 0) {
             addPiece(Type::Stack, episode_->sorter.traces().size() - 1, {});
         }
         episode_->reports.back().draft.lastOrdinal = line.ordinal;
@@ -338,9 +291,7 @@ private:
             Draft& draft = report->draft;
             const Tool tool = draft.report.tool;
             const bool wentOn = !later.insert(draft.pid).second;
-            draft.report.cutOff = report->needsSummary ? !report->summarised && !wentOn
-                                                       : tool == Tool::Lsan && !several &&
-                                                             (episode->sorter.anyOpen() || draft.report.stacks.empty());
+            draft.report.cutOff = report->needsSummary && !report->summarised && !wentOn;
             if (tool == Tool::Msan && exitsSeen_) {
                 draft.report.severity = Severity::Fatal;
             }
@@ -360,18 +311,14 @@ private:
     ReportSink& sink_;
     std::unique_ptr<SanitizerEpisode> episode_;
     std::vector<Unconfirmed> unconfirmed_;
-    std::string preamble_;       ///< What MemorySanitizer says before its headline.
-    bool exitsSeen_ = false;     ///< MemorySanitizer ends the processes of this stream.
-    std::size_t leakChecks_ = 0; ///< Lists of leaks that have begun and not ended.
-    std::int64_t leakPid_ = 0;   ///< 0 while several are.
+    std::string preamble_;   ///< What MemorySanitizer says before its headline.
+    bool exitsSeen_ = false; ///< MemorySanitizer ends the processes of this stream.
 };
 
 } // namespace
 
 Format sanitizerFormat() {
-    return {"sanitizers",
-            {"Sanitizer: ", ": runtime error: ", "irect leak of ", "Uninitialized bytes in "},
-            makeReader<SanitizerReader>};
+    return {"sanitizers", {"Sanitizer: ", ": runtime error: ", "Uninitialized bytes in "}, makeReader<SanitizerReader>};
 }
 
 } // namespace rankscope

@@ -48,16 +48,12 @@ public:
 private:
     void send(Backtrace& backtrace) {
         Draft& draft = backtrace.draft;
-        const bool bySignal = draft.report.tool == Tool::Signal;
-        if (bySignal && draft.report.messages.empty()) {
+        if (draft.report.messages.empty()) {
             sink_.damaged("the report of a signal is cut off");
             return;
         }
-        if (!bySignal && !contains(backtrace.trace.bodies, "MPI_Abort+")) {
-            return;
-        }
         if (!backtrace.trace.pcs.empty()) {
-            attachTrace(draft, backtrace.trace, bySignal ? handlerLineGrammar : symbolLineGrammar, sink_);
+            attachTrace(draft, backtrace.trace, handlerLineGrammar, sink_);
         }
         draft.send(sink_);
     }
@@ -66,29 +62,28 @@ private:
     std::map<Name, Backtrace> open_;
 };
 
-/// "*** Process received signal ***" from Open MPI's handler, and the stack that it can print at MPI_Abort.
+/// "*** Process received signal ***" from Open MPI's handler.
 class OpenMpiSignalReader final : public Reader {
 public:
     explicit OpenMpiSignalReader(ReportSink& sink) : sink_(sink), backtraces_(sink) {}
 
     bool read(const Line& line) override {
+        if (contains(line.text, "] func:")) {
+            return false;
+        }
         std::string_view rest = line.text;
         std::optional<NamedBacktraces::Name> name;
         bool numbered = false;
         // A frame's number and its text are written separately, so other processes' prefixes can come between them.
         while (const auto writer = !name || rest.starts_with('[') ? takeHostAndPid(rest) : std::nullopt) {
             name.emplace(writer->host, writer->pid);
-            if (const auto number = takeFrameNumber(rest)) {
-                if (*number == 0 && rest.starts_with("func:")) {
-                    openAbort(*name, line);
-                }
+            if (takeFrameNumber(rest)) {
                 numbered |= owe(*name);
             }
         }
         if (name && readWords(*name, rest, line)) {
             return true;
         }
-        skip(rest, "func:");
         const auto frame = owed_.empty() ? std::nullopt : splitSymbolLine(rest);
         if (frame) {
             giveFrame(line, *frame, numbered);
@@ -109,16 +104,6 @@ private:
             text = trimmed(text.substr(close + 1));
         }
         return number;
-    }
-
-    void openAbort(const NamedBacktraces::Name& name, const Line& line) {
-        if (backtraces_.find(name) == nullptr) {
-            Draft& draft = backtraces_.open(name, Draft(Tool::Mpi, kinds::mpiAbort, Severity::Fatal, line)).draft;
-            draft.text.clear();
-            draft.pid = name.second;
-            draft.report.call = "MPI_Abort";
-            draft.say("Stack printed at MPI_Abort");
-        }
     }
 
     bool owe(const NamedBacktraces::Name& name) {
@@ -238,7 +223,7 @@ private:
 } // namespace
 
 Format openMpiSignalFormat() {
-    return {"open-mpi-signals", {"*** Process received signal", "0] func:"}, makeReader<OpenMpiSignalReader>};
+    return {"open-mpi-signals", {"*** Process received signal"}, makeReader<OpenMpiSignalReader>};
 }
 
 Format mvapichSignalFormat() {

@@ -23,9 +23,8 @@ bool areOneStack(const std::vector<const Trace*>& traces) {
 }
 
 bool areInterchangeable(const Draft& a, const Draft& b) {
-    const bool bothLeaks = kinds::isLeak(a.report.kind) && kinds::isLeak(b.report.kind);
-    return bothLeaks || (a.report.kind == b.report.kind && a.report.signal == b.report.signal &&
-                         a.report.code == b.report.code && a.place == b.place);
+    return a.report.kind == b.report.kind && a.report.signal == b.report.signal && a.report.code == b.report.code &&
+           a.place == b.place;
 }
 
 /// Pairs off the reports that name a line of source with traces that pass it, and leaves the rest.

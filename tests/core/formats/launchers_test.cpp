@@ -23,6 +23,10 @@ private Q_SLOTS:
                       "[proxy:0:1@cn07] cb (pmip_cb.c:899): assert (!closed) failed\n"
                       "YOUR APPLICATION TERMINATED WITH THE EXIT STRING: Segmentation fault (signal 11)\n",
                       "launcher signal-exit fatal signal=11 about=@cn07:4121", {}, "Segmentation fault");
+        addReadingRow("Hydra's box names a bystander",
+                      "=   BAD TERMINATION OF ONE OF YOUR APPLICATION PROCESSES\n=   EXIT CODE: 9\n"
+                      "YOUR APPLICATION TERMINATED WITH THE EXIT STRING: Segmentation fault (signal 11)\n",
+                      "launcher signal-exit fatal signal=9 about=; launcher signal-exit fatal signal=11 about=");
         addReadingRow("Hydra's 1 is no hangup",
                       "=   BAD TERMINATION OF ONE OF YOUR APPLICATION PROCESSES\n"
                       "=   PID 4121 RUNNING AT cn07\n"

@@ -64,11 +64,12 @@ private Q_SLOTS:
         addReadingRow("Cray Fortran", caseText("cray-fortran-lib4412", "model.log.140227.220714-093318", " 4: "),
                       "fortran runtime-error fatal code=lib-4412", {}, "disassociated pointer, an unallocated array",
                       4);
-        addReadingRow("PETSc", caseText("petsc-bad-row", "job.out"),
-                      "petsc petsc-error fatal code=Argument out of range rank=2 host=node01",
-                      "MatSetValues_MPIAIJ@mpiaij.c:456 < MatSetValues@matrix.c:1478 < assemble_operator@implicit.c:12 "
-                      "< main@implicit.c:31",
-                      "Row too large");
+        addReadingRow(
+            "PETSc", caseText("petsc-bad-row", "job.out"),
+            "petsc petsc-error fatal code=Argument out of range rank=2 host=node01; launcher terminated fatal about=",
+            "MatSetValues_MPIAIJ@mpiaij.c:456 < MatSetValues@matrix.c:1478 < assemble_operator@implicit.c:12 "
+            "< main@implicit.c:31; ",
+            "Row too large");
         addReadingRow(
             "PETSc torn", caseText("petsc-torn-prefixes", "plate.e204418"),
             "petsc fatal-signal fatal signal=11 rank=2; petsc fatal-signal fatal signal=11 rank=3; mpi mpi-abort fatal "

@@ -164,6 +164,22 @@ private Q_SLOTS:
         QCOMPARE(pidsByFault, expected);
     }
 
+    void pairsMixedLeaksWithTheirOwnStacks() {
+        const Reading reading(caseText("many-leaks-unlabelled", "job.out"));
+        QMap<QString, int> counts;
+        for (const Reading::Found& one : reading.found) {
+            const QString caller = reading.stacksOf(one).section(" < ", 1, 1);
+            ++counts[QString::fromStdString(one.report.kind) + " " + QString::number(one.bytes) + " " + caller];
+        }
+        const QMap<QString, int> expected{{"definite-leak 136 ", 6},
+                                          {"definite-leak 40 leakA()@many.cpp:8", 6},
+                                          {"definite-leak 16 leakB()@many.cpp:8", 3},
+                                          {"indirect-leak 816 ", 6},
+                                          {"indirect-leak 64 ", 6},
+                                          {"indirect-leak 7 leakB()@many.cpp:8", 3}};
+        QCOMPARE(counts, expected);
+    }
+
     void givesStacksToHeadlinesThatAllCameFirst() {
         const Reading reading(caseText("asan-four-headers-first", "run_tests.log"));
         QCOMPARE(reading.found.size(), 4U);
