@@ -5,6 +5,8 @@
 
 namespace rankscope {
 
+inline constexpr std::size_t ranksColumn = 3;
+
 Page::TableRow issueTableHeadings(bool withStates);
 /// Its note, and why none was carried over, stand under it.
 Page::TableRow issueTableRow(const View& view, const Issue& issue, const std::string& title);

@@ -58,7 +58,7 @@ int runShow(const Invocation& call) {
     Page page;
     page.heading(printableLine(issue->title));
     addFacts(page, view, *issue);
-    if (const std::string messages = joined(messagesOf(*open.run, *issue), "\n"); !messages.empty()) {
+    if (const std::string messages = messagesInWords(*open.run, *issue); !messages.empty()) {
         page.heading("Messages");
         page.lines(messages, "  ");
     }

@@ -28,7 +28,17 @@ void addVerdict(Page& page, const Run& run) {
 
 Page::TableRow summaryRow(const View& view, const Row& row) {
     constexpr std::size_t mostFolded = 3;
-    Page::TableRow line = issueTableRow(view, view.issues[row.issues.front()], row.title);
+    // The row speaks for all its issues: an invalid write that ended in a crash is fatal.
+    Issue lead = view.issues[row.issues.front()];
+    RankSet ranks;
+    for (const std::size_t member : row.issues) {
+        lead.severity = std::min(lead.severity, view.issues[member].severity);
+        ranks.add(view.issues[member].ranks);
+    }
+    Page::TableRow line = issueTableRow(view, lead, row.title);
+    if (ranks != lead.ranks) {
+        line.cells[ranksColumn].text = ranks.toShortString();
+    }
     for (std::size_t i = 1; i < std::min(row.issues.size(), mostFolded + 1); ++i) {
         const Issue& issue = view.issues[row.issues[i]];
         const Mark& mark = view.markOf(issue);

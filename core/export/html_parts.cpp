@@ -116,7 +116,7 @@ std::string htmlText(std::string_view text) {
 }
 
 std::string htmlSeverity(const Issue& issue) {
-    return issue.noise ? "noise" : std::string(nameOf(issue.severity));
+    return issue.noise ? "noise" : issue.role == Role::Consequence ? "follows" : std::string(nameOf(issue.severity));
 }
 
 std::string htmlMatrix(const View& view) {
@@ -129,14 +129,18 @@ std::string htmlMatrix(const View& view) {
         html += R"(<tr class="logs"><td colspan="4">How each rank ended</td>)" +
                 htmlStrip(columns, htmlCellsOfLogs(run, columns)) + "</tr>\n";
     }
-    for (const Issue& issue : view.issues) {
-        html += "<tr class=\"" + htmlSeverity(issue) + R"("><td class="title"><a href="#i)" + htmlText(issue.id) +
-                "\">" + htmlText(issue.title) + "</a></td><td>" + htmlText(whereOf(issue)) + "</td><td>" +
-                htmlText(describeRanks(run, issue)) + "</td><td class=\"state\">" + stateInWords(view.markOf(issue)) +
-                "</td>" + (withRanks ? htmlStrip(columns, htmlCellsOfIssue(run, issue, columns)) : "") + "</tr>\n";
+    for (const Row& row : view.rows) {
+        for (const std::size_t member : row.issues) {
+            const Issue& issue = view.issues[member];
+            html += "<tr class=\"" + htmlSeverity(issue) + (member == row.issues.front() ? "" : " member") +
+                    R"("><td class="title"><a href="#i)" + htmlText(issue.id) + "\">" + htmlText(issue.title) +
+                    "</a></td><td>" + htmlText(whereOf(issue)) + "</td><td>" + htmlText(describeRanks(run, issue)) +
+                    "</td><td class=\"state\">" + stateInWords(view.markOf(issue)) + "</td>" +
+                    (withRanks ? htmlStrip(columns, htmlCellsOfIssue(run, issue, columns)) : "") + "</tr>\n";
+        }
     }
     html += "</tbody>\n</table>\n<p class=\"legend\">";
-    for (const char* severity : {"fatal", "error", "warning"}) {
+    for (const char* severity : {"fatal", "error", "warning", "follows"}) {
         html.append("<span class=\"title ").append(severity).append("\">").append(severity).append("</span>");
     }
     if (withRanks) {

@@ -112,7 +112,7 @@ std::string htmlIssue(const View& view, const Issue& issue, HtmlExcerpts& excerp
     }
     return "<section id=\"i" + htmlText(issue.id) + "\" class=\"" + htmlSeverity(issue) + "\">\n" +
            htmlElement("h2", "title", htmlText(issue.title)) + htmlElement("dl", "", facts) + "\n" +
-           htmlElement("pre", "", htmlText(joined(messagesOf(run, issue), "\n"))) + "\n" +
+           htmlElement("pre", "", htmlText(messagesInWords(run, issue))) + "\n" +
            htmlElement("div", "panes",
                        htmlElement("div", "stack", htmlStackNodes(stackTree(run, issue))) +
                            htmlElement("div", "", excerpts.of(issue))) +

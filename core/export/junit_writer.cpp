@@ -19,7 +19,7 @@ std::string junitDetails(const View& view, const Issue& issue, RunSources& sourc
     for (const auto& [heading, value] : factsOf(view, issue)) {
         text.append(heading).append(": ").append(value).append("\n");
     }
-    return joined({text, joined(messagesOf(*view.run, issue), "\n") + "\n", stackAsText(stackTree(*view.run, issue)),
+    return joined({text, messagesInWords(*view.run, issue) + "\n", stackAsText(stackTree(*view.run, issue)),
                    excerptAsText(excerptOf(issue, sources))},
                   "\n");
 }

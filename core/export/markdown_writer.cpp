@@ -75,7 +75,7 @@ std::string issueAsMarkdown(const View& view, const Issue& issue, RunSources& so
         // A tracker would take a bare id for a commit.
         text += "- **" + heading + ":** " + (heading == "Id" ? "`" + value + "`" : markdownText(value)) + "\n";
     }
-    text += "\n" + markdownBlock(joined(messagesOf(*view.run, issue), "\n"));
+    text += "\n" + markdownBlock(messagesInWords(*view.run, issue));
     text += markdownBlock(stackAsText(stackTree(*view.run, issue)));
     if (const SourceExcerpt excerpt = excerptOf(issue, sources); !excerpt.empty()) {
         text += markdownBlock(excerptAsText(excerpt));

@@ -4,6 +4,8 @@
 #include "core/model/qt_text.h"
 #include "core/model/text.h"
 
+#include <QRegularExpression>
+
 #include <algorithm>
 
 namespace rankscope {
@@ -28,7 +30,7 @@ std::string printableLine(std::string_view text) {
 }
 
 std::string whereOf(const Issue& issue) {
-    return issue.location ? placeOf(*issue.location) : issue.call;
+    return issue.location ? placeOf(*issue.location) : "";
 }
 
 std::string ranksInWords(const RankSet& ranks, std::uint64_t processes, std::size_t width) {
@@ -84,6 +86,18 @@ std::string hiddenInWords(const View& view) {
     }
     const bool one = view.hiddenByFilter + view.hiddenNoise == 1;
     return parts.empty() ? "" : joined(parts, " and ") + (one ? " is hidden." : " are hidden.");
+}
+
+std::string messagesInWords(const Run& run, const Issue& issue) {
+    static const QRegularExpression address(QStringLiteral("0x[0-9A-Fa-f]{5,}"));
+    std::set<QString> seen;
+    std::vector<std::string> lines;
+    for (std::string& message : messagesOf(run, issue)) {
+        if (seen.insert(toQString(message).remove(address)).second) {
+            lines.push_back(std::move(message));
+        }
+    }
+    return joined(lines, "\n");
 }
 
 std::vector<std::pair<std::string, std::string>> factsOf(const View& view, const Issue& issue) {

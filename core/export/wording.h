@@ -15,7 +15,7 @@ std::string printable(std::string_view text);
 /// As printable, with a blank for each newline and tab.
 std::string printableLine(std::string_view text);
 
-/// "halo.c:87"; for an issue that has no location, its MPI call or nothing.
+/// "halo.c:87", or nothing.
 std::string whereOf(const Issue& issue);
 /// "rank 5", "ranks 1,3 and 2 of unknown rank", "2 processes of unknown rank", or nothing.
 std::string ranksInWords(const RankSet& ranks, std::uint64_t processes, std::size_t width = 60);
@@ -27,6 +27,8 @@ std::string logPlaceInWords(const Run& run, const LogPlace& place);
 std::vector<std::string> filterArguments(const Filter& filter);
 /// "31 issues of library noise and 2 issues outside the filter are not shown.", or nothing.
 std::string hiddenInWords(const View& view);
+/// Its messages, a line each. Of those that differ only in an address, the first stands for all.
+std::string messagesInWords(const Run& run, const Issue& issue);
 /// The rows as a heading and a value: where, ranks, counts, state and so on. Empty ones are left out.
 std::vector<std::pair<std::string, std::string>> factsOf(const View& view, const Issue& issue);
 
