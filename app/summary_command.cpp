@@ -43,7 +43,8 @@ Page::TableRow summaryRow(const View& view, const Row& row) {
         const Issue& issue = view.issues[row.issues[i]];
         const Mark& mark = view.markOf(issue);
         const std::string where = whereOf(issue);
-        line.remarks.push_back("with " + issue.id + " " + issue.what + (where.empty() ? "" : " at " + where) + " (" +
+        const bool placeInTitle = where.empty() || issue.title.ends_with(where);
+        line.remarks.push_back("with " + issue.id + " " + issue.title + " (" + (placeInTitle ? "" : where + ", ") +
                                std::string(nameOf(issue.tool)) +
                                (mark.state == TriageState::New ? "" : ", " + stateInWords(mark)) + ")");
     }

@@ -88,7 +88,11 @@ const Issue* keptIssueMatching(const KeptValgrindErrors& kept, const ValgrindErr
         const auto [pattern, frame] = std::mismatch(
             patterns.begin(), patterns.end(), frames.begin(), frames.end(),
             [](const auto& text, const auto& shown) { return valgrindPatternMayMatch(text, shown.frame); });
-        return pattern == patterns.end() || frame == frames.end();
+        // A stack that stops short of `main` may go on in any way. Below `main` lies only the C library.
+        const bool whole = !frames.empty() && frames.back().frame.function == "main";
+        const auto namesCode = [](const std::string& text) { return !text.starts_with("obj:"); };
+        return pattern == patterns.end() ||
+               (frame == frames.end() && !(whole && std::any_of(pattern, patterns.end(), namesCode)));
     });
     return match == last ? nullptr : match->second.first;
 }
@@ -107,8 +111,11 @@ std::string valgrindRuleFor(const Issue& issue, const ValgrindError& error, cons
     if (const Issue* other = keptIssueMatching(kept, error, patterns)) {
         return overlapComment(*other);
     }
-    if (std::all_of(patterns.begin(), patterns.end(), [](const auto& text) { return text == anyValgrindFrame; })) {
-        return "# Left out: its stack names nothing, so its rule would match every error of its kind.\n";
+    // An innermost `malloc` alone stands for nothing in particular.
+    const std::ptrdiff_t common = patterns.size() > 1 && own != frames.begin() ? 1 : 0;
+    if (std::all_of(patterns.begin() + common, patterns.end(),
+                    [](const auto& text) { return text == anyValgrindFrame; })) {
+        return "# Left out: its stack names too little, so its rule would match most errors of its kind.\n";
     }
     std::vector<std::string> lines{"rankscope-" + issue.id};
     std::transform(error.kindLines.begin(), error.kindLines.end(), std::back_inserter(lines), printableLine);

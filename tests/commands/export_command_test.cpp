@@ -214,7 +214,7 @@ private Q_SLOTS:
             }
             return issues;
         };
-        QCOMPARE(essence(scratch.filePath("merged")), essence(runPath("fix-before")));
+        QCOMPARE(essence(scratch.filePath("merged/job.xml")), essence(runPath("fix-before")));
     }
 };
 

@@ -88,6 +88,52 @@ private Q_SLOTS:
         QCOMPARE(placesOfIssues(exportedIssues({check("second", "suppressions=" + file), "--all"})), rest);
     }
 
+    void otherSanitizersThenReportTheRest_data() {
+        QTest::addColumn<QString>("sanitizer");
+        QTest::addColumn<QString>("variable");
+        QTest::newRow("ubsan") << "undefined" << "UBSAN_OPTIONS=print_stacktrace=1:";
+        QTest::newRow("asan") << "address" << "ASAN_OPTIONS=halt_on_error=0:detect_leaks=0:";
+    }
+
+    void otherSanitizersThenReportTheRest() {
+        QFETCH(QString, sanitizer);
+        QFETCH(QString, variable);
+        const Scratch scratch;
+        const QString program = scratch.filePath("pairs");
+        runProgram("gcc", {"-g", "-w", "-fsanitize=" + sanitizer, "-fsanitize-recover=all", sourceOf("pairs.c"), "-o",
+                           program});
+        const QString run = scratch.filePath("run");
+        const auto check = [&](const QString& options) {
+            writeFile(run + "/job.out", runProgram(program, {}, {}, {variable + options}).err);
+            return exportedIssues({run});
+        };
+        QJsonArray issues = check("");
+        QCOMPARE(issues.size(), 2);
+        command({"triage", run, QJsonValue(issues.takeAt(0))["id"].toString(), "--state", "not-a-problem"});
+        command({"export", run, "--format", "sanitizer-supp", "-o", scratch.filePath("quiet.supp")});
+        QCOMPARE(placesOfIssues(check("suppressions=" + scratch.filePath("quiet.supp"))), placesOfIssues(issues));
+    }
+
+    void framesOfUnloadedLibrariesNeitherBlockARuleNorMakeOne() {
+        const Scratch scratch;
+        const auto leak = [](const QByteArrayList& callers) {
+            return "==7== 8 bytes in 1 blocks are definitely lost in loss record 1 of 3\n"
+                   "==7==    at 0x48407B4: malloc (vg_replace_malloc.c:381)\n==7==    by 0x109000: " +
+                   callers.join("\n==7==    by 0x109000: ") + "\n==7== \n";
+        };
+        writeFile(scratch.filePath("run/job.out"),
+                  leak({"setup (halo.c:13)", "main (main.c:47)"}) +
+                      leak({"???", "???", "???", "PMPI_Init (in /usr/lib/libmpi.so.40)", "main (main.c:38)"}));
+        const QStringList arguments{"export", scratch.filePath("run"), "--format", "valgrind-supp"};
+        QVERIFY(command(arguments).out.contains("obj:*\n   fun:PMPI_Init\n"));
+
+        writeFile(scratch.filePath("run/job.out"), leak({"???", "???"}));
+        command({"triage", scratch.filePath("run"),
+                 exportedIssues({scratch.filePath("run"), "--all"}).at(0)["id"].toString(), "--state",
+                 "not-a-problem"});
+        QVERIFY(command(arguments).out.contains("# Left out: its stack names too little"));
+    }
+
     void leavesOutARuleThatWouldHideAFault() {
         const Scratch scratch;
         // With neither a line nor a mangled name, no rule can tell these two apart.
