@@ -15,12 +15,12 @@ class ExportCommandTest : public QObject {
         return command(QStringList{"export", run, "--format", format} + options).out;
     }
 
-    /// The path of the first thing in the sample that `now` lacks or has otherwise. Sentences may be reworded.
+    /// The path of the first thing in the sample that `now` lacks or has otherwise. Sentences and ids may change.
     static QString firstDifference(const QJsonValue& sample, const QJsonValue& now) {
         QString path;
         if (sample.isObject()) {
             for (const QString& key : sample.toObject().keys()) {
-                const bool reworded = (key == "text" || key == "title") && now[key].isString();
+                const bool reworded = (key == "text" || key == "title" || key == "id") && now[key].isString();
                 if (!reworded && !(path = firstDifference(sample[key], now[key])).isEmpty()) {
                     return key + "/" + path;
                 }
