@@ -157,7 +157,10 @@ void addNotices(Run& run) {
             std::find_if(issue.hits->rbegin(), issue.hits->rend(), [](const Hit& h) { return h.process != noProcess; });
         return !issue.noise && hit != issue.hits->rend() && run.processes[hit->process].rank == noRank;
     };
-    if (std::any_of(run.issues.begin(), run.issues.end(), lacksRanks)) {
+    // One checked process with nothing of MPI about it is a serial program.
+    const bool serial =
+        run.processes.size() == 1 && run.processes.front().log >= LogState::Complete && run.mpiLibrary.empty();
+    if (!serial && std::any_of(run.issues.begin(), run.issues.end(), lacksRanks)) {
         run.notices.push_back(howToRecordRanks(run));
     }
 }

@@ -1,5 +1,6 @@
 #include "core/analysis/events.h"
 
+#include "core/analysis/titles.h"
 #include "core/model/text.h"
 
 #include <algorithm>

@@ -1,11 +1,9 @@
 #include "core/analysis/grouping.h"
 
 #include "core/analysis/hits.h"
-#include "core/analysis/kind_table.h"
 #include "core/analysis/noise.h"
-#include "core/formats/signal_names.h"
+#include "core/analysis/titles.h"
 #include "core/model/hash.h"
-#include "core/model/numbers.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -75,49 +73,6 @@ std::string keyWithoutLocation(const Report& report, JudgedStack stack) {
     return key;
 }
 
-/// "Message truncated" for "MPI_ERR_TRUNCATE: message truncated" and for "Fatal error in f: Message truncated, ...".
-std::string mpiErrorClassOf(const Report& report) {
-    for (const std::string& message : report.messages) {
-        std::string_view text = message;
-        if ((skipPast(text, "MPI_ERR_") || skipPast(text, "Fatal error in ")) && skipPast(text, ": ")) {
-            std::string words(trimmed(text.substr(0, text.find(", error stack"))));
-            constexpr std::size_t longest = 48;
-            if (!words.empty() && words.size() <= longest && words.find('\0') == std::string::npos) {
-                words[0] = words[0] >= 'a' && words[0] <= 'z' ? static_cast<char>(words[0] - 'a' + 'A') : words[0];
-                return words.starts_with("Other MPI") || words.starts_with("Unknown error") ? "" : words;
-            }
-        }
-    }
-    return {};
-}
-
-std::string whatOf(const Report& report, Role role) {
-    const std::string signal = "signal " + std::to_string(report.signal);
-    const std::string description(signalDescriptionOf(report.signal));
-    const std::string described = description.empty() ? signal : signal + " (" + description + ")";
-    if (report.kind == kinds::fatalSignal && report.signal != 0) {
-        return comesFromOutside(report.signal) ? "Stopped by " + described
-               : description.empty()           ? "Fatal " + signal
-                                               : description;
-    }
-    if (report.kind == kinds::signalExit && report.signal != 0) {
-        return "Ended by " + described;
-    }
-    if (report.kind == kinds::errorExit && !report.code.empty()) {
-        return "Exit with code " + report.code;
-    }
-    if (report.kind == kinds::mpiError) {
-        const std::string errorClass =
-            role == Role::Consequence ? titleOfKind(kinds::peerLost) : mpiErrorClassOf(report);
-        return errorClass.empty() ? titleOfKind(report.kind) : errorClass;
-    }
-    return titleOfKind(report.kind);
-}
-
-std::string nameOfLocation(const Frame& location) {
-    return location.function.empty() ? placeOf(location) : shortName(location.function);
-}
-
 std::string idOfKey(std::string_view key) {
     constexpr std::size_t digits = 12;
     std::string id;
@@ -150,10 +105,10 @@ private:
 
     std::uint32_t findOrAdd(const Report& report, HitRole role) {
         const JudgedStack stack = stacks_.find(report, StackUse::Fault);
-        const Frame* location = innermostOwn(stack);
-        std::string noise = role.role == Role::Cause ? "" : noiseReasonOf(report, stacks_);
-        if (noise.empty() && role.processDied && isArtefactOfKill(report, stacks_)) {
-            noise = artefactReason;
+        const Frame* location = locationOf(report, stack);
+        Noise noise = role.role == Role::Cause ? Noise{} : noiseOf(report, stacks_);
+        if (noise.reason.empty() && role.processDied && isArtefactOfKill(report, stacks_)) {
+            noise.reason = artefactReason;
         }
         const bool byRole =
             report.tool == Tool::Launcher || report.tool == Tool::Mpi || report.kind == kinds::fatalSignal;
@@ -164,7 +119,7 @@ private:
         const std::string key = joined(
             {std::string(nameOf(report.tool)), report.kind, place,
              report.kind == kinds::fatalSignal || report.kind == kinds::signalExit ? std::to_string(report.signal) : "",
-             std::string(byRole ? nameOf(role.role) : ""), noise},
+             std::string(byRole ? nameOf(role.role) : ""), noise.reason},
             "\n");
         const auto [entry, added] = issueOfId_.try_emplace(idOfKey(key), static_cast<std::uint32_t>(issues.size()));
         if (added) {
@@ -174,22 +129,28 @@ private:
                               .severity = report.severity,
                               .signal = report.signal,
                               .call = call,
-                              .what = whatOf(report, role.role),
+                              .what = whatOf(report, role.role, stack),
                               .location = location != nullptr ? std::optional(*location) : std::nullopt,
-                              .noise = !noise.empty(),
-                              .noiseReason = std::move(noise)});
+                              .noise = !noise.reason.empty(),
+                              .noiseReason = noise.reason});
         }
-        absorb(issues[entry->second], report, role.role, location);
+        Issue& issue = issues[entry->second];
+        absorb(issue, report, role.role, location);
+        if (issue.location) {
+            issue.location->function = std::string(withoutCloneSuffix(issue.location->function));
+        }
+        issue.title = titleOf(issue, stack, noise.library);
         return entry->second;
     }
 
     static void absorb(Issue& issue, const Report& report, Role role, const Frame* location) {
         issue.role = issue.role == Role::Cause || role == Role::None ? issue.role : role;
-        issue.severity = std::min(issue.severity, report.severity);
+        issue.severity =
+            std::min(issue.severity, role == Role::Cause && report.cutOff ? Severity::Fatal : report.severity);
         if (!issue.location) {
             return;
         }
-        if (isStoppedFromOutside(report) && (location == nullptr || *location != *issue.location)) {
+        if (isStoppedFromOutside(report) && (location == nullptr || placeOf(*location) != placeOf(*issue.location))) {
             issue.location.reset(); // They stood in different places.
         } else if (issue.location->function.empty()) {
             issue.location = *location;
@@ -202,26 +163,7 @@ private:
     std::unordered_map<std::string, std::uint32_t> issueOfId_;
 };
 
-void setTitle(Issue& issue) {
-    if (issue.location) {
-        issue.location->function = std::string(withoutCloneSuffix(issue.location->function));
-    }
-    const bool inCall = !issue.call.empty() && issue.kind != kinds::mpiAbort;
-    issue.title = inCall ? issue.what + " in " + issue.call : issue.what;
-    if (issue.location) {
-        issue.title += (inCall                             ? " from "
-                        : issue.location->function.empty() ? " at "
-                                                           : " in ") +
-                       nameOfLocation(*issue.location);
-    }
-}
-
 } // namespace
-
-std::string describeLocation(const Frame& location) {
-    const bool placeAdds = !location.function.empty() && !location.file.empty();
-    return placeAdds ? nameOfLocation(location) + " (" + placeOf(location) + ")" : nameOfLocation(location);
-}
 
 Grouping groupIntoIssues(const Run& run, std::span<const Hit> hits, std::span<const HitRole> roles) {
     Grouper grouper(run);
@@ -248,7 +190,6 @@ Grouping groupIntoIssues(const Run& run, std::span<const Hit> hits, std::span<co
     }
     grouping.issues = std::move(grouper.issues);
     for (std::size_t issue = 0; issue < sizes.size(); ++issue) {
-        setTitle(grouping.issues[issue]);
         setHits(run, grouping.issues[issue], std::move(hitsOfIssue[issue]));
     }
     return grouping;

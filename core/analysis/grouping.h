@@ -19,7 +19,4 @@ struct Grouping {
 /// Makes one issue of all the reports of one fault, as docs/analysis.md lays down.
 Grouping groupIntoIssues(const Run& run, std::span<const Hit> hits, std::span<const HitRole> roles);
 
-/// "fill_ghosts (halo.c:87)", or as much of that as is known.
-std::string describeLocation(const Frame& location);
-
 } // namespace rankscope

@@ -2,6 +2,7 @@
 
 #include "core/analysis/hits.h"
 #include "core/analysis/issue_details.h"
+#include "core/analysis/titles.h"
 #include "core/analysis/wording.h"
 #include "core/model/text.h"
 
@@ -26,7 +27,7 @@ struct WaitingGroup {
 /// Cut below the MPI call: inside it, a waiting process spins through many functions.
 WaitingPlace waitingPlaceOf(const Report& report, JudgedStack stack) {
     WaitingPlace place{.call = report.call.empty() ? mpiCallOf(stack) : report.call};
-    const Frame* location = innermostOwn(stack);
+    const Frame* location = locationOf(report, stack);
     if (location == nullptr) {
         place.where = place.call;
     } else {

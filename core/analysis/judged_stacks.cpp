@@ -191,6 +191,13 @@ const Frame* innermostOwn(JudgedStack stack) {
     return own == stack.end() ? nullptr : own->frame;
 }
 
+const Frame* locationOf(const Report& report, JudgedStack stack) {
+    // Intel's Fortran runtime is linked into the program, so its handler shows as nameless frames of the executable.
+    const auto withLine = std::find_if(stack.begin(), stack.end(),
+                                       [](const JudgedFrame& frame) { return frame.own() && frame.frame->line > 0; });
+    return report.tool == Tool::Fortran && withLine != stack.end() ? withLine->frame : innermostOwn(stack);
+}
+
 const JudgedFrame* ownerOf(JudgedStack stack) {
     const auto owner = std::find_if(stack.begin(), stack.end(), [](const JudgedFrame& frame) {
         return frame.frameClass != FrameClass::Runtime && frame.frameClass != FrameClass::Unknown;

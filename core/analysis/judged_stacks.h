@@ -37,6 +37,8 @@ private:
 
 /// The innermost frame of the program's own; null if there is none.
 const Frame* innermostOwn(JudgedStack stack);
+/// The frame of its fault's stack that a report is located at; null if there is none.
+const Frame* locationOf(const Report& report, JudgedStack stack);
 /// The innermost frame that answers for itself, which a runtime's does not; null if there is none.
 const JudgedFrame* ownerOf(JudgedStack stack);
 /// The MPI call that the program made to get here; empty if it is not in one.

@@ -51,26 +51,27 @@ bool isLibraryThread(JudgedStack stack) {
            });
 }
 
-std::string sentence(std::string_view finding, const KnownLibrary& library) {
-    return std::string(finding) + " " + library.name + ": " + library.reason + ".";
+Noise noiseIn(std::string_view finding, const KnownLibrary& library) {
+    return {std::string(finding) + " " + library.name + ": " + library.reason + ".", library.name};
 }
 
-std::string leakNoise(JudgedStack allocation, const KnownLibrary* library) {
+Noise leakNoise(JudgedStack allocation, const KnownLibrary* library) {
     const bool startsOrEnds = isStartingOrEnding(allocation);
     if (library == nullptr) {
-        return startsOrEnds ? "A library allocated it while starting or ending, and keeps it until the end." : "";
+        return {startsOrEnds ? "A library allocated it while starting or ending, and keeps it until the end." : ""};
     }
     // A communicator or datatype is allocated inside MPI, and is still the program's to free.
     const bool forTheProgram = !startsOrEnds && passesThrough(allocation, frameRules().makesObjects);
-    return forTheProgram ? "" : sentence("Allocated for its own use by", *library);
+    return forTheProgram ? Noise{} : noiseIn("Allocated for its own use by", *library);
 }
 
-std::string uninitialisedNoise(const Report& report, const JudgedStacks& stacks, const KnownLibrary& library) {
+Noise uninitialisedNoise(const Report& report, const JudgedStacks& stacks, const KnownLibrary& library) {
     if (const JudgedStack origin = stacks.find(report, StackUse::Origin); !origin.empty()) {
         const KnownLibrary* creator = infrastructureOf(origin);
         const bool forTheProgram =
             mpiCallOf(origin) == "MPI_Alloc_mem" || mpiCallOf(origin).starts_with("MPI_Win_allocate");
-        return creator != nullptr && !forTheProgram ? sentence("The value was created and used inside", *creator) : "";
+        return creator != nullptr && !forTheProgram ? noiseIn("The value was created and used inside", *creator)
+                                                    : Noise{};
     }
     // With no origin, a library's buffer may hold a copy of the program's data.
     const JudgedStack fault = stacks.find(report, StackUse::Fault);
@@ -78,8 +79,8 @@ std::string uninitialisedNoise(const Report& report, const JudgedStacks& stacks,
         return {};
     }
     return isStartingOrEnding(fault) || isLibraryThread(fault) || passesThrough(fault, frameRules().sendsOnlyItsOwnData)
-               ? sentence("None of the program's data passes this place in", library)
-               : "";
+               ? noiseIn("None of the program's data passes this place in", library)
+               : Noise{};
 }
 
 bool touchesTheProgram(const Report& report, const JudgedStacks& stacks) {
@@ -95,7 +96,7 @@ bool isAboutThreads(std::string_view kind) {
 
 } // namespace
 
-std::string noiseReasonOf(const Report& report, const JudgedStacks& stacks) {
+Noise noiseOf(const Report& report, const JudgedStacks& stacks) {
     const bool fromChecker = report.tool <= Tool::Msan;
     if (!fromChecker || report.severity == Severity::Fatal || report.stackUncertain) {
         return {};
@@ -121,13 +122,13 @@ std::string noiseReasonOf(const Report& report, const JudgedStacks& stacks) {
                 return contains(text, "'s stack") || contains(text, "Location is stack");
             });
         return onVariable && library->underMpi && !isStartingOrEnding(fault)
-                   ? ""
-                   : sentence("Every side of it is inside", *library);
+                   ? Noise{}
+                   : noiseIn("Every side of it is inside", *library);
     }
     return isStartingOrEnding(fault) || isLibraryThread(fault)
-               ? sentence("It touches none of the program's memory, and lies in the start, end or own threads of",
-                          *library)
-               : "";
+               ? noiseIn("It touches none of the program's memory, and lies in the start, end or own threads of",
+                         *library)
+               : Noise{};
 }
 
 bool isArtefactOfKill(const Report& report, const JudgedStacks& stacks) {

@@ -4,8 +4,13 @@
 
 namespace rankscope {
 
-/// Why a report belongs to a library and not to the program; empty if it may be the program's.
-std::string noiseReasonOf(const Report& report, const JudgedStacks& stacks);
+struct Noise {
+    std::string reason; ///< Empty if the report may be the program's.
+    std::string_view library;
+};
+
+/// Whether a report belongs to a library and not to the program, and why.
+Noise noiseOf(const Report& report, const JudgedStacks& stacks);
 
 /// Whether this leak is only to be expected in a process that did not reach its end. A block that the program itself
 /// has lost every pointer to is not: no later code could have freed it.

@@ -77,7 +77,8 @@ std::string rankPattern(const Run& run, const Issue& issue) {
         return {};
     }
     if (size == run.rankCount - 1) {
-        return "all but " + std::to_string(ranks.first() != 0 ? 0 : ranks.ranges().front().last + 1);
+        // "all but 3" would read as a count.
+        return ranks.first() != 0 ? "all but 0" : "all but rank " + std::to_string(ranks.ranges().front().last + 1);
     }
     if (size == 1) {
         return ranks.first() == run.rankCount - 1 ? "only the last (" + ranks.toString() + ")" : "";
@@ -92,7 +93,7 @@ std::string describeRanks(const Run& run, const Issue& issue) {
     }
     const std::uint64_t unknown = issue.processes - issue.ranks.size();
     const std::string known = issue.ranks.toShortString();
-    return unknown == 0 ? known : known + (known.empty() ? "" : " +") + withCommas(unknown) + " unknown";
+    return unknown == 0 ? known : known + (known.empty() ? "" : ", and ") + withCommas(unknown) + " unknown";
 }
 
 } // namespace rankscope

@@ -84,6 +84,9 @@ public:
         bool asanRecovers = false;
         for (ReportId id = 0; id < used.size(); ++id) {
             const Report& report = catalog_.report(id);
+            if (used[id]) {
+                tools_.insert(report.tool);
+            }
             asanRecovers = asanRecovers || (used[id] && report.tool == Tool::Asan &&
                                             report.severity == Severity::Error && !report.cutOff);
         }
@@ -212,6 +215,9 @@ private:
             return !anyFault_ && !outsideEvent_ && (own.has(Stance::Killed) || !anyKilled_);
         }
         const Report& report = catalog_.report(hit.report);
+        if (isCheckersExitCode(run_, report, tools_) && !unrankedFault_) {
+            return false;
+        }
         if (report.signal != 0 || (report.kind == kinds::missingFinalize && !outsideEvent_)) {
             return true;
         }
@@ -245,6 +251,7 @@ private:
     std::span<const Hit> hits_;
     std::vector<HitRole> roles_;
     std::vector<Stance> stances_;
+    std::set<Tool> tools_;
     bool outsideEvent_ = false;
     bool anyFault_ = false;
     bool unrankedFault_ = false;
@@ -258,6 +265,17 @@ private:
 bool isOutsideEvent(Tool tool, std::string_view kind) {
     return tool == Tool::Launcher && (kind == kinds::timeLimit || kind == kinds::outOfMemory ||
                                       kind == kinds::nodeFailure || kind == kinds::preempted);
+}
+
+bool isCheckersExitCode(const Run& run, const Report& report, const std::set<Tool>& checkers) {
+    if (report.kind != kinds::errorExit || report.code.empty()) {
+        return false;
+    }
+    const auto& options = run.checkerOptions;
+    return (checkers.contains(Tool::Tsan) && report.code == "66") ||
+           (checkers.contains(Tool::Lsan) && (report.code == "1" || report.code == "23")) ||
+           (std::any_of(checkers.begin(), checkers.end(), isValgrind) &&
+            std::find(options.begin(), options.end(), "--error-exitcode=" + report.code) != options.end());
 }
 
 std::vector<HitRole> judgeRoles(const Run& run, std::span<const Hit> hits) {

@@ -49,7 +49,12 @@ std::string describeReading(const Run& run) {
     parts.push_back(counted(lines, "line"));
     const auto own = static_cast<std::size_t>(
         std::count_if(run.issues.begin(), run.issues.end(), [](const Issue& issue) { return !issue.noise; }));
-    std::string text = joined(parts, ", ") + " -> " + (own == 0 ? "no issue" : counted(own, "issue")) + ".";
+    std::size_t rows = 0;
+    for (std::size_t i = 0; i < own; ++i) { // Noise comes last.
+        rows += i == 0 || run.issues[i].foldKey.empty() || run.issues[i].foldKey != run.issues[i - 1].foldKey ? 1 : 0;
+    }
+    std::string text = joined(parts, ", ") + " -> " + (own == 0 ? "no issue" : counted(own, "issue")) +
+                       (rows == own ? "" : " in " + counted(rows, "row")) + ".";
     for (const FileStatus status : {FileStatus::Incomplete, FileStatus::Unreadable}) {
         if (const std::size_t count = files.at(static_cast<std::size_t>(status)); count != 0) {
             text.append(" ")

@@ -3,12 +3,16 @@
 #include "core/analysis/hang.h"
 #include "core/analysis/hits.h"
 #include "core/analysis/issue_details.h"
+#include "core/analysis/kind_table.h"
 #include "core/analysis/suspects.h"
+#include "core/analysis/titles.h"
 #include "core/analysis/wording.h"
 #include "core/model/text.h"
 
 #include <algorithm>
+#include <array>
 #include <functional>
+#include <utility>
 
 namespace rankscope {
 namespace {
@@ -41,6 +45,11 @@ public:
             verdict_.outcome = Outcome::Hung;
             say(standstill.moving ? "" : "The job hangs.");
             writeStandstill(standstill);
+        } else if (const Testimony* exit = checkersExit()) {
+            verdict_.outcome = Outcome::Errors;
+            say("The job ended with exit code " + run_.store->catalog.report(exit->hit.report).code +
+                ", which the checker sets when it has findings. It reported " + describeFindings() + ".");
+            verdict_.evidence.push_back(evidenceOf(run_, issues_[exit->issue], exit->hit));
         } else if (const Testimony* victim = bestVictim(); victim != nullptr && !endedWell) {
             writeVictimsOnly(*victim, standstill);
         } else {
@@ -72,28 +81,57 @@ private:
     std::string predicateOf(const Event& event) const {
         const Issue& issue = issues_[event.telling];
         const auto& location = issues_[event.located].location;
-        const std::string at =
-            !location ? "" : (location->function.empty() ? " at " : " in ") + describeLocation(*location);
+        const std::string at = location ? describeWhere(*location) : "";
         const std::string what = uncapitalised(issue.what);
-        const bool one = event.processes.size() <= 1;
         if (issue.tool == Tool::Launcher) {
-            return issue.kind == kinds::signalExit
-                       ? (comesFromOutside(issue.signal) ? (one ? "was " : "were ") + what : "crashed: " + what)
-                   : issue.kind == kinds::missingFinalize ? "exited without calling MPI_Finalize"
-                   : issue.kind == kinds::abortExit       ? "aborted"
-                   : what.starts_with("exit with")        ? "exited" + what.substr(4)
-                                                          : "failed: " + what;
+            return predicateOfExit(issue, event.processes.size() > 1);
         }
         if (issue.kind == kinds::mpiAbort) {
-            return "called MPI_Abort" + at;
+            const std::string& code = run_.store->catalog.report(tellingAccountOf(event).report).code;
+            return "called MPI_Abort" + (code.empty() ? "" : " with code " + code) + at;
+        }
+        const std::string words = ownWordsOf(event);
+        if (!issue.call.empty() && issue.tool == Tool::Mpi) {
+            return "failed in " + issue.call + at + (issue.what == titleOfKind(kinds::mpiError) ? words : ": " + what);
         }
         const bool crashed = std::any_of(event.accounts.begin(), event.accounts.end(),
                                          [&](const Testimony& account) { return issues_[account.issue].signal != 0; });
-        if (!issue.call.empty()) {
-            return "failed in " + issue.call + (issue.what == "MPI error" ? "" : ": " + what) +
-                   (at.empty() ? "" : "," + at);
+        const std::string inCall = issue.call.empty() ? what
+                                                      : what.substr(0, what.find(" in an MPI call")) + " in " +
+                                                            issue.call + (at.empty() ? "" : ",");
+        return (crashed ? "crashed: " : what.starts_with("fail") ? "stopped: " : "failed: ") + inCall + at + words;
+    }
+
+    static std::string predicateOfExit(const Issue& issue, bool several) {
+        const std::string what = uncapitalised(issue.what);
+        if (std::string_view signal = what; skip(signal, "ended by ")) {
+            return (!comesFromOutside(issue.signal) ? "crashed with "
+                    : several                       ? "were killed by "
+                                                    : "was killed by ") +
+                   std::string(signal);
         }
-        return (crashed ? "crashed: " : "failed: ") + what + at;
+        return issue.kind == kinds::missingFinalize ? "exited without calling MPI_Finalize"
+               : issue.kind == kinds::abortExit     ? "aborted"
+               : what.starts_with("exit with")      ? "exited" + what.substr(4)
+                                                    : "failed: " + what;
+    }
+
+    static const Hit& tellingAccountOf(const Event& event) {
+        return std::find_if(event.accounts.begin(), event.accounts.end(),
+                            [&](const Testimony& t) { return t.issue == event.telling; })
+            ->hit;
+    }
+
+    /// Where the kind says little, the tool's own message, if it is short.
+    std::string ownWordsOf(const Event& event) const {
+        constexpr auto vague = std::to_array<std::string_view>(
+            {kinds::mpiError, "runtime-error", "petsc-error", "assertion", "uncaught-exception", "other"});
+        constexpr std::size_t longest = 90;
+        const Issue& issue = issues_[event.telling];
+        const std::string text = evidenceOf(run_, issue, tellingAccountOf(event)).text;
+        return std::find(vague.begin(), vague.end(), issue.kind) != vague.end() && text.size() <= longest
+                   ? " (\"" + text + "\")"
+                   : "";
     }
 
     void writeFailures(std::vector<const Event*> failures) {
@@ -123,6 +161,9 @@ private:
             citeAccounts(*failures[i]);
         }
         writeFollowers(failed, failures.size() == 1 && failures.front()->processes.size() == 1);
+        if (comesFromOutside(issues_[failures.front()->telling].signal)) {
+            say("The logs do not say who sent the signal; the kernel does when memory runs out.");
+        }
         writeEarlierDamage(*failures.front());
     }
 
@@ -138,7 +179,9 @@ private:
         // A process of unknown rank may be one of the ranks that a launcher lists, so only one sort is counted.
         const std::size_t ranks = ranksOf(run_, followers).size();
         if (const std::size_t count = ranks != 0 ? ranks : followers.size(); count != 0) {
-            say(counted(count, ranks != 0 ? "other rank" : "other process") +
+            const bool allAccountedFor =
+                std::cmp_greater_equal(ranks + verdict_.ranks.size(), run_.rankCount) && ranks != 0;
+            say((allAccountedFor ? "" : "At least ") + counted(count, ranks != 0 ? "other rank" : "other process") +
                 (oneCulprit ? (count == 1 ? " was stopped by it." : " were stopped by it.") : " only followed."));
         }
     }
@@ -161,7 +204,7 @@ private:
                 const std::string who =
                     event.processes.size() == 1 ? "it" : describeProcesses(run_, {&process, 1}, false);
                 say("Earlier, " + who + " had " + (issue.kind == kinds::invalidWrite ? "an " : "a ") +
-                    uncapitalised(issue.what) + " in " + describeLocation(*issue.location) + ".");
+                    uncapitalised(issue.what) + describeWhere(*issue.location) + ".");
                 verdict_.evidence.push_back(evidenceOf(run_, issue, *hit, "Earlier: "));
                 return;
             }
@@ -195,6 +238,38 @@ private:
         say(standstill.text);
         cite(standstill.evidence);
         verdict_.suspects.add(standstill.apart);
+    }
+
+    const Testimony* checkersExit() const {
+        std::set<Tool> tools;
+        for (const Issue& issue : issues_) {
+            tools.insert(issue.tool);
+        }
+        const auto& all = grouping_.testimonies;
+        const auto exit = std::find_if(all.begin(), all.end(), [&](const Testimony& testimony) {
+            return isCheckersExitCode(run_, run_.store->catalog.report(testimony.hit.report), tools);
+        });
+        return exit == all.end() ? nullptr : &*exit;
+    }
+
+    std::size_t findings() const {
+        return static_cast<std::size_t>(std::count_if(issues_.begin(), issues_.end(), [](const Issue& issue) {
+            return !issue.noise && issue.role == Role::None;
+        }));
+    }
+
+    /// "4 issues in your code", or "5 issues, 3 of them in your code" where the rest have no location.
+    std::string describeFindings() const {
+        const auto located =
+            static_cast<std::size_t>(std::count_if(issues_.begin(), issues_.end(), [](const Issue& issue) {
+                return !issue.noise && issue.role == Role::None && issue.location;
+            }));
+        if (findings() == 0) {
+            return issues_.empty() ? "no issue" : "only library noise";
+        }
+        return counted(findings(), "issue") + (located == findings() ? " in your code"
+                                               : located == 0        ? ""
+                                                              : ", " + withCommas(located) + " of them in your code");
     }
 
     /// A process that lost a peer, else a cancellation, else any that was stopped.
@@ -243,8 +318,7 @@ private:
     }
 
     void writeSurvival(bool endedWell) {
-        const auto shown = static_cast<std::size_t>(
-            std::count_if(issues_.begin(), issues_.end(), [](const Issue& issue) { return !issue.noise; }));
+        const std::size_t shown = findings();
         const auto withLog = [&](LogState log) {
             return static_cast<std::size_t>(std::count_if(run_.processes.begin(), run_.processes.end(),
                                                           [&](const Process& process) { return process.log == log; }));
@@ -252,7 +326,7 @@ private:
         const std::size_t complete = withLog(LogState::Complete);
         const std::size_t cutOff = withLog(LogState::CutOff);
         const bool allRanked = !run_.processes.empty() && run_.processes.back().rank != noRank;
-        const std::string found = shown == 0 ? "no issue" : counted(shown, "issue");
+        const std::string found = describeFindings();
         const auto hasStatus = [&](FileStatus status) {
             return std::any_of(run_.files.begin(), run_.files.end(),
                                [&](const RunFile& file) { return file.status == status; });
@@ -263,8 +337,7 @@ private:
             verdict_.outcome = Outcome::Unclear;
             say((complete == 0 && cutOff > 1 ? "All " : "") + counted(cutOff, "log") +
                 (cutOff == 1 ? " breaks" : " break") +
-                " off, so the job was killed or is still running. Up to there, " + found +
-                (shown > 1 ? " were" : " was") + " reported.");
+                " off, so the job was killed or is still running. What is there shows " + found + ".");
             const Suspicion suspicion = suspicionOf(run_, grouping_);
             say(suspicion.text);
             cite(suspicion.evidence);
@@ -282,8 +355,8 @@ private:
                                     counted(complete, allRanked ? "rank" : "process") + ".");
         } else {
             say(endedWell || (complete != 0 && withLog(LogState::Open) == 0)
-                    ? "The job ran to its end, with " + found + " in your code."
-                    : capitalised(found) + " in your code. Nothing shows that the job ended early.");
+                    ? "The job ran to its end, with " + found + "."
+                    : capitalised(found) + ". Nothing shows that the job ended early.");
         }
     }
 

@@ -67,9 +67,12 @@ Evidence evidenceOf(const Run& run, const Issue& issue, const Hit& hit, const st
     const auto& stacks = run.store->catalog.report(hit.report).stacks;
     const bool innermostTells = !stacks.empty() && stacks.front().use == StackUse::ErrorStack;
     std::string text = messages.empty() ? issue.title : innermostTells ? messages.back() : messages.front();
-    // "Process received signal" says nothing without the line after it.
-    if (issue.kind == kinds::fatalSignal && messages.size() > 1 && std::none_of(text.begin(), text.end(), isDigit)) {
-        text = messages[1];
+    // A banner such as "Process received signal" says nothing without the line that gives the number.
+    const auto hasNumber = [](const std::string& line) { return std::any_of(line.begin(), line.end(), isDigit); };
+    if ((issue.kind == kinds::fatalSignal || issue.kind == kinds::signalExit) && !hasNumber(text)) {
+        const auto numbered = std::find_if(messages.begin(), messages.end(), hasNumber);
+        const bool boxed = issue.kind == kinds::signalExit && messages.end() - numbered > 1;
+        text = numbered == messages.end() ? text : boxed ? *numbered + ", " + *(numbered + 1) : *numbered;
     }
     constexpr std::size_t longest = 200;
     if (text.size() > longest) {

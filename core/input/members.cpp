@@ -171,7 +171,8 @@ private:
         const char* reason = archive_error_string(handle_.get());
         failure = !inner_.failure.empty()
                       ? inner_.failure
-                      : "cut off or damaged: " + std::string(reason != nullptr ? reason : "no data");
+                      : "cut off or damaged (" + std::string(reason != nullptr ? reason : "no data") + ")" +
+                            (compressed() ? "; the last compressed block is lost" : "");
     }
 
     ByteSource& inner_;
