@@ -12,6 +12,8 @@ function(rankscope_add_suites target label)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     add_executable(${target} ${sources} ${ARGN})
     set_target_properties(${target} PROPERTIES AUTOMOC ON RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    # Else moc would not run again when the glob finds a new file.
+    file(REMOVE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/timestamp)
     target_link_libraries(${target} PRIVATE rankscope_test_support)
     list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
     foreach(source IN LISTS sources)
