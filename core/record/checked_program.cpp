@@ -67,6 +67,37 @@ std::string findMpiWrappers(const std::string& valgrind, const os::Environment& 
                     " lacks: install valgrind-mpi, or build Valgrind with your mpicc");
 }
 
+/// The MPI library that the command's program links, which may come after a starter such as env.
+std::string findMpiLibrary(const std::vector<std::string>& command) {
+    for (const std::string& word : command) {
+        if (const std::string path = os::findProgram(word); !path.empty()) {
+            QProcess ldd;
+            ldd.start(QStringLiteral("ldd"), {toQString(path)});
+            ldd.waitForFinished();
+            const std::string listing = ldd.readAllStandardOutput().toStdString();
+            if (std::string_view rest = listing; skipPast(rest, "\tlibmpi.so")) {
+                return std::string(between(rest, " => ", " (0x"));
+            }
+        }
+    }
+    return {};
+}
+
+/// Built for Open MPI, libmpiwrap uses that library's variables without linking it. Alone it would stop every other
+/// program that it is preloaded into, Valgrind's own starter first.
+std::string preloadForMpiWrappers(const std::string& wrappers, const std::vector<std::string>& command) {
+    constexpr std::string_view openMpiSymbol = "ompi_mpi_";
+    if (!contains(os::readWhole(wrappers), openMpiSymbol)) {
+        return wrappers;
+    }
+    const std::string library = findMpiLibrary(command);
+    if (!contains(os::readWhole(library), openMpiSymbol)) {
+        throw UserError(wrappers + " was built for Open MPI, which " + command.front() +
+                        " does not link: --mpi-wrappers needs a Valgrind that was built with your mpicc");
+    }
+    return wrappers + ":" + library;
+}
+
 /// Later options win over earlier ones.
 std::string colonList(std::vector<std::string> parts) {
     std::erase(parts, "");
@@ -98,7 +129,9 @@ CheckedProgram::CheckedProgram(const RecordOptions& options, const Launch& launc
     if (isValgrind(options.checker)) {
         const std::string valgrind = requireTool("valgrind", "this --tool");
         suppressions_ = launch.launcher == "hydra" ? "" : findMpiSuppressions(environment);
-        mpiWrappers_ = options.mpiWrappers ? findMpiWrappers(valgrind, environment) : "";
+        if (options.mpiWrappers) {
+            mpiWrappers_ = preloadForMpiWrappers(findMpiWrappers(valgrind, environment), options.program);
+        }
     }
     if (options.checker == Checker::Gdb || options.hangAfter) {
         requireTool("gdb", options.hangAfter ? "--hang-after" : "this --tool");

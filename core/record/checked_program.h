@@ -36,7 +36,7 @@ private:
     bool startsAnother_ = false;
     std::vector<std::string> extraArguments_;
     std::string suppressions_;
-    std::string mpiWrappers_;
+    std::string mpiWrappers_; ///< For LD_PRELOAD.
 };
 
 /// Valgrind cannot remove the pipes that it keeps for vgdb when it is killed.

@@ -21,6 +21,7 @@ constexpr std::chrono::minutes longestSample{3};
 /// Lets the program reach its exec, then has it stop only for faults, and for the keeper's SIGURG, which asks for a
 /// sample and carries its number. That signal does nothing to a program that gdb has left meanwhile.
 /// A command file written for plain gdb says `run`, which must not start the program a second time.
+/// `continue` comes from a file of its own, because gdb runs a breakpoint's commands only after a line of a file.
 /// The rank's folder is reached through the keeper's descriptor, so that no path has to be quoted in gdb's language.
 constexpr std::string_view gdbWatchScript = R"(set breakpoint pending on
 set print thread-events off
@@ -57,7 +58,7 @@ define rankscope-watch
       loop_break
     end
     set language auto
-    continue
+    eval "source /proc/%d/fd/%d", $keeper, $resume
     set language c
   end
 end
@@ -98,10 +99,15 @@ pid_t Debugger::startGdb(const std::vector<std::string>& arguments, const std::s
 
 void Debugger::watch(const std::string& commandFile) {
     script_ = os::Descriptor(memfd_create("rankscope.gdb", MFD_CLOEXEC));
+    resume_ = os::Descriptor(memfd_create("continue.gdb", MFD_CLOEXEC));
+    os::writeAll(resume_.get(), "continue\n");
     openFolder_ = os::Descriptor(open(folder_.path().c_str(), O_PATH | O_CLOEXEC));
     std::string script;
-    for (const auto& [name, value] : std::map<std::string, int>{
-             {"keeper", getpid()}, {"folder", openFolder_.get()}, {"urgent", SIGURG}, {"trap", SIGTRAP}}) {
+    for (const auto& [name, value] : std::map<std::string, int>{{"keeper", getpid()},
+                                                                {"folder", openFolder_.get()},
+                                                                {"resume", resume_.get()},
+                                                                {"urgent", SIGURG},
+                                                                {"trap", SIGTRAP}}) {
         script += joined({"set $", name, " = ", std::to_string(value), "\n"}, "");
     }
     os::writeAll(script_.get(), script.append(gdbWatchScript));

@@ -35,6 +35,7 @@ private:
     pid_t watcher_ = 0;
     pid_t sampler_ = 0; ///< The gdb that is taking a sample; it may be the watcher.
     os::Descriptor script_;
+    os::Descriptor resume_;
     os::Descriptor openFolder_;
     int samples_ = 0;
     os::Clock::time_point giveUpAt_;

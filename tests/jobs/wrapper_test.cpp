@@ -161,6 +161,7 @@ private Q_SLOTS:
         QTest::newRow("no time") << record + "--hang-after 0 -- true" << "--hang-after";
         QTest::newRow("not a time") << record + "--hang-after nan -- true" << "--hang-after";
         QTest::newRow("wrappers") << record + "--mpi-wrappers -- true" << "memcheck";
+        QTest::newRow("another MPI") << record + "--tool memcheck --mpi-wrappers -- true" << "Open MPI";
         QTest::newRow("no command file") << record + "--tool gdb -x absent.gdb -- true" << "absent.gdb";
         QTest::newRow("bad variable") << "PMI_RANK=x " + record + "-- true" << "PMI_RANK";
     }
