@@ -79,6 +79,10 @@ private:
             }
         };
         sink_.hint(writer(), line.position, HintKind::Exists);
+        // A launcher's messages name the process that it started.
+        if (const std::int64_t wrapper = event[u"wrapper_pid"].toInteger(); wrapper > 0) {
+            sink_.hint({.host = host_, .pid = wrapper, .rank = rank_}, line.position, HintKind::Exists);
+        }
         sink_.hint(writer(), line.position, HintKind::Began);
         if (const int size = event[u"size"].toInt(); size > 0 && size - 1 <= limits::highestRank) {
             sink_.hint(writer(), line.position, HintKind::WorldSize, size);

@@ -203,6 +203,7 @@ private:
         fields[u"size"] = launch.size ? QJsonValue(*launch.size) : QJsonValue();
         fields[u"host"] = QSysInfo::machineHostName();
         fields[u"pid"] = pid_;
+        fields[u"wrapper_pid"] = task_.wrapper;
         fields[u"job"] = toQString(task_.folder.job());
         fields[u"scheduler_job"] = launch.schedulerJob.empty() ? QJsonValue() : toQString(launch.schedulerJob);
         fields[u"launcher"] = toQString(launch.launcher);

@@ -17,6 +17,7 @@ struct KeeperTask {
     const CheckedProgram& program;
     const RankFolder& folder;
     os::SignalState signals;
+    pid_t wrapper;
     pid_t programGroup; ///< 0 for a new one.
 };
 

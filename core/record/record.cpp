@@ -93,7 +93,8 @@ int recordRank(const RecordOptions& options) {
             sigdelset(&signals, jobControl);
         }
     }
-    const KeeperTask task{options, launch, program, folder, os::blockSignals(signals), sharesGroup ? getpgrp() : 0};
+    const KeeperTask task{
+        options, launch, program, folder, os::blockSignals(signals), getpid(), sharesGroup ? getpgrp() : 0};
 
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     os::Pipe relay = os::makePipe();

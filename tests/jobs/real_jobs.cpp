@@ -84,6 +84,7 @@ void RealJobs::findsACrashWithGdb() {
 
 void RealJobs::blamesTheRankThatWasKilled() {
     QVERIFY(record({}, "kill", 2).status != 0);
+    QVERIFY(!place_->shell("rankscope summary run").out.contains("unknown"));
     QCOMPARE(culpritsIn(place_->report()), "2");
 }
 

@@ -19,7 +19,7 @@ class RecordingTest : public QObject {
     }
 
     static QByteArray killedRank() {
-        return test::readFile(test::dataPath("recordings/version-1/killed/job-4eeef39d/rank.2/record.jsonl"));
+        return test::readFile(test::dataPath("recordings/version-1/killed/job-b8bcde1b/rank.2/record.jsonl"));
     }
 
 private Q_SLOTS:
