@@ -1,0 +1,125 @@
+#include "tests/ui/support/desk.h"
+#include "ui/window/verdict_banner.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QMenu>
+#include <QScrollBar>
+#include <QTextBrowser>
+
+using namespace rankscope;
+using test::Desk;
+
+class PanesTest : public QObject {
+    Q_OBJECT
+
+private Q_SLOTS:
+    void movesTheSourceWithTheFrameAndCopiesIt() {
+        const Desk desk("showcase");
+        Desk::clickRow(desk.list(), "copy_row");
+        auto& stack = desk.named<ui::Outline>("Stack");
+        VERIFY_HOLDS(Desk::rowsOf(stack).join('\n'), "| rank 6");
+        Desk::clickRow(stack, "main.c");
+        VERIFY_HOLDS(desk.labels(), "main.c:");
+        desk.key(Qt::Key_C, Qt::ControlModifier);
+        VERIFY_HOLDS(QApplication::clipboard()->text(), "(main.c:");
+        desk.trigger("Copy stack");
+        VERIFY_HOLDS(QApplication::clipboard()->text(), "grid.c:39");
+    }
+
+    void showsTheMessagesOfAnErrorStack() {
+        const Desk desk("mpich4-truncate");
+        VERIFY_HOLDS(Desk::rowsOf(desk.named<ui::Outline>("Stack")).join('\n'), "truncated");
+    }
+
+    void marksAFrameAsLibraryCode() {
+        const Desk desk("showcase");
+        Desk::clickRow(desk.list(), "copy_row");
+        Q_EMIT desk.named<ui::Outline>("Stack").customContextMenuRequested({});
+        desk.trigger("The function copy_row");
+        QApplication::activePopupWidget()->close();
+        QVERIFY(Desk::rowsOf(desk.list()).filter("copy_row").isEmpty());
+        VERIFY_HOLDS(Desk::rowsOf(desk.list()).join('\n'), "halo.c");
+    }
+
+    void linksEvidenceToItsLine() {
+        const Desk desk("showcase");
+        desk.window->runPage().banner->showEvidence->setChecked(true);
+        Desk::settle();
+        desk.press("job.out:");
+        VERIFY_HOLDS(Desk::pointedLine(desk.named<ui::CodeView>("Log")), "node02");
+    }
+
+    void givesAdviceAndTheReasonForNoise() {
+        const Desk desk("showcase");
+        desk.key(Qt::Key_2, Qt::AltModifier);
+        const auto& details = desk.named<QTextBrowser>("Details");
+        VERIFY_HOLDS(details.toPlainText(), "Advice");
+        desk.press("Library noise");
+        Desk::clickRow(desk.list(), "noise");
+        VERIFY_HOLDS(details.toPlainText(), QString::fromStdString(desk.issue().noiseReason).remove('`'));
+    }
+
+    void showsOnlyOneRanksLinesOfASharedLog() {
+        const Desk desk("interleaved-hydra-label");
+        desk.key(Qt::Key_3, Qt::AltModifier);
+        const auto& log = desk.named<ui::CodeView>("Log");
+        const QString line = Desk::pointedLine(log);
+        const auto linesOfOthers = [&] {
+            return log.toPlainText().split('\n').filter(QRegularExpression(R"(^\[\d+\])")).size() -
+                   log.toPlainText().split('\n').filter(line.section(' ', 0, 0)).size();
+        };
+        QVERIFY(linesOfOthers() > 0);
+        desk.press("Only this rank");
+        QCOMPARE(linesOfOthers(), 0);
+        QCOMPARE(Desk::pointedLine(log), line);
+    }
+
+    void readsOnAsTheLogIsScrolled() {
+        const Desk desk("showcase");
+        desk.key(Qt::Key_6, Qt::AltModifier);
+        Desk::clickRow(desk.named<QTreeView>("Files"), "memcheck.0.xml");
+        desk.key(Qt::Key_Return);
+        const auto& log = desk.named<ui::CodeView>("Log");
+        VERIFY_HOLDS(Desk::pointedLine(log), "<?xml");
+        QVERIFY(!log.toPlainText().contains("</valgrindoutput>"));
+        for (int page = 0; page < 30; ++page) {
+            log.verticalScrollBar()->triggerAction(QScrollBar::SliderToMaximum);
+            Desk::settle();
+        }
+        QVERIFY(log.toPlainText().contains("</valgrindoutput>"));
+    }
+
+    void tellsARanksStory() {
+        const Desk desk("showcase");
+        desk.clickGrid(2);
+        VERIFY_HOLDS(desk.labels(), "Rank 2");
+        Desk::clickRow(desk.named<ui::Outline>("The rank's reports and files"), "probe_sample");
+        QCOMPARE(desk.source().pointedRow() + 1, 24);
+    }
+
+    void placesEveryIssueInTheCallTree() {
+        const Desk desk("showcase");
+        desk.key(Qt::Key_5, Qt::AltModifier);
+        auto& tree = desk.named<ui::Outline>("Call tree");
+        QVERIFY(Desk::rowsOf(tree).front().startsWith("main"));
+        Desk::clickRow(tree, "Mismatched");
+        QCOMPARE(desk.issue().ranks.toString(), "0,4");
+    }
+
+    void givesTheCommandForACoreFile() {
+        Desk desk;
+        QByteArray core("\x7f"
+                        "ELF\x02\x01\x01");
+        core.append(9, '\0').append('\x04').append(4096, '\0');
+        test::writeFile(desk.copyRun("showcase") + "/core.4711", core);
+        desk.open(desk.path("showcase"));
+        desk.key(Qt::Key_6, Qt::AltModifier);
+        Desk::clickRow(desk.named<QTreeView>("Files"), "core.4711");
+        desk.press("Copy the command");
+        QVERIFY(QApplication::clipboard()->text().startsWith("gdb "));
+    }
+};
+
+RANKSCOPE_SUITE(PanesTest)
+#include "panes_test.moc"
