@@ -69,10 +69,11 @@ std::uint32_t RankColumns::columnOfRank(Rank rank) const {
 }
 
 RankColumns columnsByRank(const Run& run, const RankSet& only) {
-    RankSet ranks;
+    RankSet ranks = run.verdict.suspects;
     if (run.rankCount > 0) {
         ranks.add(0, run.rankCount - 1);
     }
+    ranks.add(run.verdict.ranks);
     if (!only.empty()) {
         ranks = ranks.intersected(only);
     }

@@ -192,7 +192,7 @@ Glyph glyphOf(const Issue& issue) {
     if (issue.kind == kinds::waiting) {
         return Glyph::Paused;
     }
-    if (issue.severity == Severity::Fatal) {
+    if (toneOf(issue) == Tone::Fatal || issue.severity == Severity::Fatal) {
         return Glyph::Fatal;
     }
     return issue.severity == Severity::Error ? Glyph::Error : Glyph::Warning;

@@ -1,5 +1,6 @@
 #include "ui/look/theme.h"
 
+#include "ui/look/flat_style.h"
 #include "ui/widgets/plain_text.h"
 
 #include <QApplication>
@@ -19,6 +20,7 @@ Theme themeOf(const QPalette& palette) {
     made.dim = mixed(made.base, made.text, 0.66);
     made.faint = mixed(made.base, made.text, 0.34);
     made.line = mixed(made.base, made.text, 0.14);
+    made.rowLine = mixed(made.base, made.text, 0.05);
     made.accent = palette.color(QPalette::Active, QPalette::Highlight);
     made.selection = made.tint(made.accent, 0.16);
     made.fatal = QColor(made.dark ? 0xf2605a : 0xd12f2f);
@@ -50,7 +52,7 @@ Tone toneOf(const Issue& issue) {
     if (issue.noise || issue.role == Role::Consequence) {
         return Tone::Neutral;
     }
-    if (issue.severity == Severity::Fatal) {
+    if (issue.severity == Severity::Fatal || issue.role == Role::Cause) {
         return Tone::Fatal;
     }
     return issue.severity == Severity::Error ? Tone::Error : Tone::Warning;
@@ -80,8 +82,7 @@ const Theme& theme() {
 }
 
 void prepareLook(ColourScheme scheme) {
-    // The style sheet is written for Fusion, which takes any palette and is on every system.
-    QApplication::setStyle(u"Fusion"_s);
+    QApplication::setStyle(new FlatStyle);
     QApplication::setEffectEnabled(Qt::UI_General, false);
     applyColourScheme(scheme);
 }

@@ -10,7 +10,7 @@ namespace rankscope::ui {
 /// What a colour means. The theme says how it looks.
 enum class Tone : std::uint8_t { Neutral, Accent, Fatal, Error, Warning, Good };
 
-/// By severity; neutral for noise and consequences, so that the eye goes to what needs fixing.
+/// By severity, with a cause as fatal; neutral for noise and consequences, so that the eye goes to what needs fixing.
 Tone toneOf(const Issue& issue);
 
 /// Every colour of the window, derived from the application's palette.
@@ -22,6 +22,7 @@ struct Theme {
     QColor dim;
     QColor faint; ///< For marks, too pale for text.
     QColor line;
+    QColor rowLine; ///< Leads the eye along a row of the matrix.
     QColor accent;
     QColor selection;
     QColor fatal;

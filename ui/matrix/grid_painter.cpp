@@ -25,7 +25,7 @@ QString countInCell(std::uint32_t count) {
 void paintSilence(QPainter& painter, const QRect& box, LogState log) {
     const QPointF centre = QRectF(box).center();
     if (log == LogState::None) {
-        painter.fillRect(box, QBrush(mixed(theme().line, theme().faint, 0.25), Qt::BDiagPattern));
+        painter.fillRect(box, QBrush(mixed(theme().line, theme().faint, 0.6), Qt::BDiagPattern));
     } else if (box.width() < tileWidth) {
         const int height = log == LogState::CutOff ? 7 : 1;
         painter.fillRect(box.left(), box.center().y() - height / 2, log == LogState::CutOff ? 1 : box.width(), height,
@@ -43,7 +43,9 @@ void paintSilence(QPainter& painter, const QRect& box, LogState log) {
 }
 
 QColor cellColour(Tone tone, std::uint32_t count) {
-    const qreal depth = tone == Tone::Fatal ? 1 : 0.42 + 0.58 * std::min(1.0, std::log10(std::max(count, 1U)) / 2);
+    const qreal least = theme().dark ? 0.68 : 0.42;
+    const qreal depth =
+        tone == Tone::Fatal ? 1 : least + (1 - least) * std::min(1.0, std::log10(std::max(count, 1U)) / 2);
     return mixed(theme().base, theme().colourOf(tone), depth);
 }
 
@@ -74,10 +76,10 @@ QRect GridPainter::boxOf(std::uint32_t bucket, int top, int height) const {
 
 QRect GridPainter::cellIn(const QRect& box) const {
     if (bucketWidth_ < tileWidth) {
-        return box.adjusted(0, 3, perBucket_ == 1 ? -1 : 0, -3);
+        return box.adjusted(0, 3, perBucket_ == 1 ? -1 : 0, -4);
     }
     const int margin = std::max(1, std::min(box.width() / 8, 12));
-    return box.adjusted(margin, 2, -margin, -2);
+    return box.adjusted(margin, 2, -margin, -3);
 }
 
 void GridPainter::paintBand(std::uint32_t first, std::uint32_t end, int bottom, const QColor& colour) {
@@ -93,10 +95,12 @@ void GridPainter::paintColumns(int bottom) {
             painter_.fillRect(boxOf(bucket, headerHeight_, bottom - headerHeight_), wash);
         }
     }
+    std::uint32_t previousEnd = 0;
     for (const NodeSpan& node : data_.columns().nodes) {
         const int left = qRound(data_.scale.xOf(node.first));
-        if (left > 0 && left < area_.width() && node.count * data_.scale.columnWidth() >= 2 * tileWidth) {
-            painter_.fillRect(left, 4, 1, bottom - 4, theme().line);
+        const bool afterNode = node.first == std::exchange(previousEnd, node.first + node.count);
+        if (afterNode && left > 0 && left < area_.width() && node.count * data_.scale.columnWidth() >= 3 * tileWidth) {
+            painter_.fillRect(left, headerHeight_, 1, bottom - headerHeight_, theme().line);
         }
     }
 }
@@ -143,7 +147,8 @@ void GridPainter::paintCell(const QRect& box, const MatrixCell& cell, std::uint3
     painter_.drawRoundedRect(box, 4, 4);
     if (const QString text = countInCell(cell.most);
         painter_.fontMetrics().horizontalAdvance(text) + 4 <= box.width()) {
-        painter_.setPen(tone == Tone::Fatal ? theme().base : readableOn(colour));
+        const bool onGrey = tone == Tone::Neutral;
+        painter_.setPen(tone == Tone::Fatal || (theme().dark && !onGrey) ? theme().base : readableOn(colour));
         painter_.drawText(box, Qt::AlignCenter, text);
     }
 }
@@ -155,9 +160,9 @@ void GridPainter::paintCursor(std::uint32_t bucket, const ListedRow& row, const 
 }
 
 void GridPainter::paintHeader() {
-    const int height = (headerHeight_ - 5) / 2;
+    const int height = (headerHeight_ - 7) / 2;
     const QRect upper(0, 2, area_.width(), height);
-    const QRect lower = upper.translated(0, height);
+    const QRect lower = upper.translated(0, height + 2);
     painter_.fillRect(0, headerHeight_ - 1, area_.width(), 1, theme().line);
     if (data_.byClass()) {
         paintClasses(upper);
@@ -179,6 +184,7 @@ void GridPainter::paintNodes(const QRect& band) {
             const QRect box(qRound(left) + 2, band.top(), qRound(right - left) - 4, band.height());
             painter_.drawText(box, Qt::AlignCenter,
                               metrics.elidedText(toQString(node.host), Qt::ElideLeft, box.width()));
+            painter_.fillRect(box.left() + 2, box.bottom(), box.width() - 4, 1, theme().line);
             labelled = true;
         }
     }
@@ -230,7 +236,9 @@ QRegion GridPainter::paintFlags(const QRect& band) {
             const QRect column = boxOf(bucket, band.top(), band.height());
             const QString label =
                 perBucket_ == 1 ? labelOf(bucket, column.width() - 30) : QString::number(buckets_[bucket].rank);
-            QRect box(0, band.top(), painter_.fontMetrics().horizontalAdvance(label) * 9 / 8 + 18, band.height());
+            QRect box(0, band.top(),
+                      painter_.fontMetrics().horizontalAdvance(label) * 9 / 8 + (blame == Blame::Suspect ? 22 : 14),
+                      band.height());
             box.moveLeft(qBound(0, column.center().x() + 1 - box.width() / 2, std::max(0, band.width() - box.width())));
             if (!taken.intersects(box)) {
                 paintFlag(painter_, box, blame, label);
@@ -252,7 +260,7 @@ void GridPainter::paintRankLabels(const QRect& band, const QRegion& taken) {
         const int x = qRound(data_.scale.xOf(column + 0.5));
         QRect box(0, band.top(), metrics.horizontalAdvance(label) + 2, band.height());
         box.moveLeft(width < tileWidth ? x + 3 : x - box.width() / 2);
-        if (box.left() >= 0 && box.right() < band.width() && !taken.intersects(box.adjusted(-3, 0, 3, 0))) {
+        if (box.left() >= 0 && box.right() < band.width() && !taken.intersects(box)) {
             if (width < tileWidth) {
                 painter_.fillRect(x, band.top() + 4, 1, band.height() - 1, theme().faint);
             }

@@ -23,7 +23,7 @@ IssueList::IssueList(Inspection& inspection) : inspection_(inspection), sorted_(
     header()->setSortIndicatorClearable(true);
     header()->setSectionResizeMode(IssueModel::Title, QHeaderView::Stretch);
     header()->setResizeContentsPrecision(200);
-    header()->setMinimumHeight(2 * fontMetrics().height() + 12);
+    header()->setMinimumHeight(2 * fontMetrics().height() + 14);
     setSortingEnabled(true);
 
     connect(&inspection, &Inspection::shownChanged, this, &IssueList::showRows);
@@ -150,9 +150,7 @@ void IssueList::resizeEvent(QResizeEvent* event) {
 
 void IssueList::drawRow(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const {
     QTreeView::drawRow(painter, option, index);
-    if (hasFocus() && index == currentIndex().siblingAtColumn(0)) {
-        painter->fillRect(0, option.rect.top(), 3, option.rect.height(), theme().accent);
-    }
+    painter->fillRect(0, option.rect.bottom(), width(), 1, theme().rowLine);
 }
 
 } // namespace rankscope::ui

@@ -136,15 +136,15 @@ QVariant IssueModel::headerData(int section, Qt::Orientation orientation, int ro
 
 QString IssueModel::ranksOf(std::span<const std::size_t> members) const {
     if (members.size() == 1) {
-        return toQString(shown_->facts[members.front()].ranks);
+        return shown_->facts[members.front()].ranks;
     }
     const RankSet all = ranksOfMembers(shown_->view, members);
     for (const std::size_t member : members) {
         if (shown_->view.issues[member].ranks == all) {
-            return toQString(shown_->facts[member].ranks);
+            return shown_->facts[member].ranks;
         }
     }
-    return toQString(all.toShortString());
+    return briefRanks(all);
 }
 
 QString IssueModel::textAt(const QModelIndex& index) const {

@@ -134,6 +134,7 @@ void RankGrid::paintEvent(QPaintEvent* /*event*/) {
         if (row.selected) {
             painter.fillRect(0, row.top, width(), row.height, theme().selection);
         }
+        painter.fillRect(0, row.top + row.height - 1, width(), 1, theme().rowLine);
     }
     GridPainter grid(painter, data_, rect(), headerHeight());
     grid.paintColumns(bottom);

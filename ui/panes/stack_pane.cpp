@@ -30,7 +30,9 @@ StackPane::StackPane(Inspection& inspection) : Pane(inspection) {
     auto* content = new QWidget;
     headline_->setContentsMargins(12, 7, 8, 0);
     dimmed(detail_)->setContentsMargins(12, 1, 8, 0);
-    stackUp(content, {headline_, detail_, tree_}, tree_)->insertSpacing(2, 5);
+    stackUp(content, {headline_, detail_, tree_, message_}, tree_)->insertSpacing(2, 5);
+    message_->setProperty("bar", true);
+    message_->setContentsMargins(12, 6, 8, 6);
     content->setFocusProxy(tree_);
     placeholder_ = new Placeholder(content);
     stackUp(this, {placeholder_}, placeholder_);
@@ -44,6 +46,11 @@ StackPane::StackPane(Inspection& inspection) : Pane(inspection) {
         if (const OutlineRow& target = row.frame || own == row.children.end() ? row : *own; target.frame) {
             Q_EMIT inspection_.frameWanted(target.frame->frame, target.caption);
         }
+    });
+    connect(tree_->selectionModel(), &QItemSelectionModel::currentChanged, this, [this] {
+        const std::optional<ShownFrame>& frame = tree_->currentRow().frame;
+        message_->setText(frame ? toQString(frame->frame.message).left(600) : QString());
+        message_->setVisible(!message_->text().isEmpty());
     });
     connect(&inspection, &Inspection::issueChanged, this, &StackPane::invalidate);
 }
@@ -67,9 +74,14 @@ void StackPane::refresh() {
         detail_->setVisible(content.messages.size() > 1);
         headline_->setToolTip(plainTip(all));
         detail_->setToolTip(plainTip(all));
+        message_->hide();
         tree_->setRows(std::move(content.rows));
         placeholder_->showContent();
-        tree_->markFirst([&](const OutlineRow& row) { return row.frame && row.frame->frame == location; });
+        tree_->markFirst([&](const OutlineRow& row) {
+            constexpr std::size_t longMessage = 60;
+            return row.frame &&
+                   (location ? row.frame->frame == location : row.frame->frame.message.size() > longMessage);
+        });
     };
     work_.start([run = run(), issue = *issue] { return stackContentOf(*run, issue); }, present);
 }

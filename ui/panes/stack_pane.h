@@ -29,6 +29,7 @@ private:
     ElidedLabel* headline_ = new ElidedLabel;
     ElidedLabel* detail_ = new ElidedLabel;
     Outline* tree_ = new Outline(tr("Stack"), 3);
+    QLabel* message_ = makeLabel(); ///< The current row's, whole.
     Placeholder* placeholder_;
 };
 

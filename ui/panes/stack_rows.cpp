@@ -7,10 +7,10 @@ namespace {
 
 OutlineCell ranksCellOf(const StackNode& node) {
     const std::uint64_t unknown = node.processes - std::min<std::uint64_t>(node.processes, node.ranks.size());
-    QString text = toQString(node.ranks.toShortString());
+    QString text = briefRanks(node.ranks);
     if (unknown > 0) {
         text = text.isEmpty() ? countedText(unknown, "process") : QObject::tr("%1 +%2").arg(text).arg(unknown);
-    } else if (!text.isEmpty() && !text.endsWith(u')')) {
+    } else if (!text.isEmpty() && text.back().isDigit()) {
         text.prepend(node.ranks.size() == 1 ? QObject::tr("rank ") : QObject::tr("ranks "));
     }
     return {text,

@@ -1,5 +1,6 @@
 #include "ui/source/source_pane.h"
 
+#include "core/analysis/advice.h"
 #include "core/analysis/line_marks.h"
 #include "ui/source/editor.h"
 #include "ui/source/find_bar.h"
@@ -17,9 +18,12 @@ namespace rankscope::ui {
 namespace {
 
 QString remarkOnIssue(const Issue& issue) {
-    const QString ranks = toQString(issue.ranks.toShortString());
+    const QString ranks = briefRanks(issue.ranks);
     if (ranks.isEmpty()) {
         return toQString(issue.what);
+    }
+    if (!ranks.back().isDigit()) {
+        return SourcePane::tr("%1 on %2").arg(toQString(issue.what), ranks);
     }
     return (issue.ranks.size() == 1 ? SourcePane::tr("%1 on rank %2") : SourcePane::tr("%1 on ranks %2"))
         .arg(toQString(issue.what), ranks);
@@ -129,9 +133,12 @@ void SourcePane::refresh() {
     if (inspection_.issue() == nullptr) {
         placeholder_->explain(tr("No issue is selected"), tr("An issue's line of source appears here."));
     } else {
-        placeholder_->explain(tr("No line of your code is known"),
-                              tr("This report has no frame in the program's own code."),
-                              {{tr("Show it in the log"), [this] { Q_EMIT inspection_.logWanted({}); }}});
+        work_.start([run = run(), issue = *inspection_.issue()] { return joined(adviceFor(*run, issue), " "); },
+                    [this](const std::string& advice) {
+                        placeholder_->explain(
+                            tr("This report names no line of your code"), toQString(advice).remove(u'`'),
+                            {{tr("Show it in the log"), [this] { Q_EMIT inspection_.logWanted({}); }}});
+                    });
     }
 }
 
@@ -179,7 +186,9 @@ void SourcePane::explainAbsence(const Source& source) {
             {fontMetrics().elidedText(toQString(path), Qt::ElideLeft, width() - 130), [this, path] { learn(path); }});
     }
     QString title = tr("This frame has no source line");
-    if (source.status != Source::Status::NoDebugInfo) {
+    if (source.status == Source::Status::NoDebugInfo) {
+        offers.push_back({tr("Name the binary…"), [this] { Q_EMIT inspection_.readingOptionsWanted(); }});
+    } else {
         offers.push_back({tr("Locate %1…").arg(name), [this] { locate->trigger(); }});
         title =
             (source.status == Source::Status::Ambiguous ? tr("Which %1 is it?") : tr("%1 is not at hand")).arg(name);

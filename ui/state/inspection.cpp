@@ -1,5 +1,6 @@
 #include "ui/state/inspection.h"
 
+#include "core/analysis/opening_issue.h"
 #include "core/analysis/rank_story.h"
 
 namespace rankscope::ui {
@@ -124,8 +125,10 @@ void Inspection::take(const ShownPointer& shown) {
     }
     if (shown->find(issueId_) == nullptr && !view.rows.empty()) {
         // An issue that was triaged out of the list hands over to the next. A new filter starts at the top.
-        const std::size_t row = !otherRun && before->view.filter == view.filter ? before->rowOf(issueId_) : 0;
-        issueId_ = view.issues[view.rows[std::min(row, view.rows.size() - 1)].issues.front()].id;
+        issueId_ =
+            !otherRun && before->view.filter == view.filter
+                ? view.issues[view.rows[std::min(before->rowOf(issueId_), view.rows.size() - 1)].issues.front()].id
+                : openingIssue(view)->id;
         process_ = noProcess;
     }
     if (otherRun) {

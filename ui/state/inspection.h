@@ -57,6 +57,8 @@ Q_SIGNALS:
     void frameWanted(const rankscope::Frame& frame, const QString& caption);
     void logWanted(const std::optional<rankscope::LogPlace>& place);
     void storyWanted(rankscope::Rank rank, std::uint32_t process);
+    void jobChoiceWanted();
+    void readingOptionsWanted();
     void statusWanted(const QString& text);
     void problemFound(const QString& message);
 

@@ -2,6 +2,7 @@
 
 #include "core/analysis/issue_details.h"
 #include "core/analysis/rank_classes.h"
+#include "ui/widgets/plain_text.h"
 
 #include <QtConcurrentMap>
 
@@ -47,7 +48,10 @@ ShownPointer computeShown(const Wish& wish, const ShownPointer& previous) {
         }
     }
     QtConcurrent::blockingMap(missing, [&](std::size_t i) {
-        shown->facts[i] = {describeRanks(run, issues[i]), describeLeak(run, issues[i]), callerCount(run, issues[i])};
+        const Issue& issue = issues[i];
+        QString ranks = toQString(describeRanks(run, issue));
+        ranks.replace(toQString(issue.ranks.toShortString()), briefRanks(issue.ranks));
+        shown->facts[i] = {ranks, describeLeak(run, issue), callerCount(run, issue)};
     });
 
     shown->byRank = sameRanks ? previous->byRank : std::make_shared<RankColumns>(columnsByRank(run, wish.filter.ranks));

@@ -10,7 +10,7 @@ namespace rankscope::ui {
 
 /// What the list says of an issue that takes a pass over its hits.
 struct IssueFacts {
-    std::string ranks;
+    QString ranks;
     std::string leak;
     std::size_t callers = 0;
 };

@@ -98,7 +98,7 @@ QSize BadgeDelegate::sizeHint(const QStyleOptionViewItem& option, const QModelIn
     int width = QFontMetrics(cellFont(option.font, decor)).horizontalAdvance(index.data().toString());
     width += 2 * cellPadding + 2 + widthOfBadges(option.font, decor);
     width += decor.glyph == Glyph::None ? 0 : cellGlyphSide + cellPadding;
-    return {width, option.fontMetrics.height() + 8};
+    return {width, option.fontMetrics.height() + 9};
 }
 
 } // namespace rankscope::ui

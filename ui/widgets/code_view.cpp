@@ -48,7 +48,7 @@ void CodeView::setHighlighting(const Highlighting& highlighting) {
         QList<QTextLayout::FormatRange> formats;
         for (const ColouredSpan& span : highlighting[row]) {
             QTextCharFormat format;
-            format.setForeground(QColor(span.colour));
+            format.setForeground(theme().ink(QColor(span.colour)));
             format.setFontWeight(span.bold ? QFont::Bold : QFont::Normal);
             format.setFontItalic(span.italic);
             formats.append({span.start, span.length, format});
@@ -79,6 +79,7 @@ void CodeView::scrollToRow(int row, std::optional<int> rowsAbove) {
     } else {
         centerCursor();
     }
+    centredAt_ = rowsAbove ? -1 : verticalScrollBar()->value();
     horizontalScrollBar()->setValue(0);
 }
 
@@ -161,7 +162,12 @@ void CodeView::paintEvent(QPaintEvent* event) {
 }
 
 void CodeView::resizeEvent(QResizeEvent* event) {
+    const bool centred = centredAt_ == verticalScrollBar()->value();
     QPlainTextEdit::resizeEvent(event);
+    if (centred && textCursor().blockNumber() == pointedRow_) {
+        centerCursor();
+        centredAt_ = verticalScrollBar()->value();
+    }
     placeGutter();
 }
 

@@ -50,6 +50,7 @@ private:
     std::vector<std::uint64_t> numbers_;
     std::map<int, GutterMark> marks_;
     int pointedRow_ = -1;
+    int centredAt_ = -1; ///< Until the user scrolls away from here, a resize keeps the row in the middle.
     Tone tone_ = Tone::Accent;
     QString remark_;
 };

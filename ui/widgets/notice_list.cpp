@@ -1,6 +1,7 @@
 #include "ui/widgets/notice_list.h"
 
 #include "ui/look/theme.h"
+#include "ui/widgets/plain_text.h"
 
 #include <QBoxLayout>
 #include <QPainter>
@@ -25,6 +26,13 @@ private:
     Glyph glyph_;
 };
 
+/// Core's errors are worded to follow a program's name. A first word that may be a file's name is left alone.
+QString asSentence(const QString& text) {
+    const QString word = text.section(u' ', 0, 0);
+    const bool plain = std::all_of(word.begin(), word.end(), [](QChar letter) { return letter.isLetter(); });
+    return plain ? text.left(1).toUpper() + text.mid(1) : text;
+}
+
 } // namespace
 
 NoticeList::NoticeList() {
@@ -36,8 +44,11 @@ void NoticeList::post(const QString& key, Glyph glyph, const QString& text, cons
     auto* strip = new NoticeStrip(glyph);
     strip->setAccessibleName(text);
     auto* row = new QHBoxLayout(strip);
-    row->setContentsMargins(54, 2, 6, 3);
-    row->addWidget(makeLabel(text), 1);
+    row->setContentsMargins(54, 3, 6, 4);
+    QLabel* label = makeLabel();
+    label->setTextFormat(Qt::RichText);
+    label->setText(escapedWithCode(asSentence(text).toStdString()));
+    row->addWidget(label, 1);
     for (const Offer& offer : offers) {
         QToolButton* button = makeLinkButton(offer.caption);
         connect(button, &QToolButton::clicked, this, offer.act);

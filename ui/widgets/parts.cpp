@@ -71,6 +71,7 @@ QLabel* dimmed(QLabel* label) {
 QToolButton* makeIconButton(Glyph glyph, const QString& name) {
     QToolButton* button = makeTextButton(name, glyph);
     button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    button->setIconSize(QSize(16, 16));
     button->setToolTip(name);
     return button;
 }
@@ -79,7 +80,7 @@ QToolButton* makeTextButton(const QString& caption, Glyph glyph) {
     auto* button = new QToolButton;
     button->setText(caption);
     button->setIcon(iconOf(glyph));
-    button->setIconSize(QSize(16, 16));
+    button->setIconSize(glyphBesideText);
     button->setToolButtonStyle(glyph == Glyph::None ? Qt::ToolButtonTextOnly : Qt::ToolButtonTextBesideIcon);
     return button;
 }

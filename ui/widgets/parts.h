@@ -13,6 +13,9 @@ class QTreeView;
 /// The small parts that every pane is built from.
 namespace rankscope::ui {
 
+/// Wider than the glyph, which leaves a gap before the text.
+inline constexpr QSize glyphBesideText(22, 16);
+
 /// A way out that a message offers.
 struct Offer {
     QString caption;

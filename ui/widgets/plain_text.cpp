@@ -33,11 +33,18 @@ QString escapedWithCode(std::string_view text) {
     }
     QString markup;
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        markup += i % 2 == 0 ? escaped(parts[i])
-                             : u"<span style=\"font-family:'%1'; background:%2\">%3</span>"_s.arg(
-                                   codeFont().family(), theme().tint(theme().text, 0.07).name(), escaped(parts[i]));
+        markup +=
+            i % 2 == 0
+                ? escaped(parts[i])
+                : u"<span style=\"font-family:'%1'; background:rgba(128,128,128,0.16); white-space:pre\">%2</span>"_s
+                      .arg(codeFont().family(), escaped(parts[i]));
     }
     return markup;
+}
+
+QString briefRanks(const RankSet& ranks) {
+    const std::string list = ranks.toShortString();
+    return toQString(list.ends_with(')') ? counted(ranks.size(), "rank") : list);
 }
 
 QString spelledOut(std::string_view name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/qt_text.h"
+#include "core/model/rank_set.h"
 #include "core/model/text.h"
 
 /// Qt takes text for markup in tooltips, labels and menus. What comes from logs and users passes through here.
@@ -18,6 +19,9 @@ QString escaped(std::string_view text);
 QString escapedWithCode(std::string_view text);
 /// "Not a problem" for "not-a-problem".
 QString spelledOut(std::string_view name);
+
+/// "1,3,5,7", or "8,192 ranks" where a list would be cut short.
+QString briefRanks(const RankSet& ranks);
 
 inline QString countedText(std::uint64_t number, std::string_view noun) {
     return toQString(counted(number, noun));

@@ -107,9 +107,9 @@ void MainWindow::connectLoader() {
 }
 
 void MainWindow::connectRunPage() {
-    const auto* notices = new RunNotices(inspection_, *runPage_->notices);
-    connect(notices, &RunNotices::jobChoiceWanted, this, &MainWindow::chooseJob);
-    connect(notices, &RunNotices::readingOptionsWanted, this, &MainWindow::chooseHowToRead);
+    new RunNotices(inspection_, *runPage_->notices);
+    connect(&inspection_, &Inspection::jobChoiceWanted, this, &MainWindow::chooseJob);
+    connect(&inspection_, &Inspection::readingOptionsWanted, this, &MainWindow::chooseHowToRead);
     connect(&inspection_, &Inspection::runChanged, this, &MainWindow::showUsualPage);
     connect(&inspection_, &Inspection::statusWanted, this,
             [this](const QString& text) { statusBar()->showMessage(text, 15000); });
@@ -212,6 +212,10 @@ void MainWindow::closeRun() {
 }
 
 void MainWindow::load(const ViewerOptions& options, Purpose purpose) {
+    if (purpose == Purpose::Reload && !canBeReadAgain(options.load)) {
+        Q_EMIT inspection_.problemFound(tr("This run came from standard input, which cannot be read again."));
+        return;
+    }
     runPage_->tabs->triageBar().commitNote();
     problems_->withdrawAll();
     purpose_ = purpose;
@@ -273,7 +277,7 @@ void MainWindow::addRule(const ProjectRule& rule) {
         },
         [this](const std::string& path) {
             Q_EMIT inspection_.statusWanted(tr("The rule is saved in %1").arg(toQString(path)));
-            if (canBeReadAgain(inspection_.opened().options.load)) {
+            if (inspection_.shown()) {
                 reload();
             }
         },

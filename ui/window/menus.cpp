@@ -222,7 +222,7 @@ void Menus::addHelpMenu(QMenu* menu) {
 
 void Menus::fillToolBar() {
     toolBar_->setMovable(false);
-    toolBar_->setIconSize(QSize(16, 16));
+    toolBar_->setIconSize(glyphBesideText);
     toolBar_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     open_->setIconText(tr("Open"));
     toolBar_->addActions({open_, reload_});

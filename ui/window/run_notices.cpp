@@ -50,9 +50,9 @@ void RunNotices::showRunNotices() {
         // A notice names the flag that helps; the window offers its own way to the same.
         std::vector<Offer> offers;
         if (contains(notice, "--job")) {
-            offers.push_back({tr("Choose a job…"), [this] { Q_EMIT jobChoiceWanted(); }});
+            offers.push_back({tr("Choose a job…"), [this] { Q_EMIT inspection_.jobChoiceWanted(); }});
         } else if (contains(notice, "--rank-pattern") || contains(notice, "--binary")) {
-            offers.push_back({tr("How to read this run…"), [this] { Q_EMIT readingOptionsWanted(); }});
+            offers.push_back({tr("How to read this run…"), [this] { Q_EMIT inspection_.readingOptionsWanted(); }});
         }
         notices_.post(toQString(notice), Glyph::Info, toQString(notice), offers);
     }

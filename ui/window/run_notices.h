@@ -13,10 +13,6 @@ class RunNotices : public QObject {
 public:
     RunNotices(Inspection& inspection, NoticeList& notices);
 
-Q_SIGNALS:
-    void jobChoiceWanted();
-    void readingOptionsWanted();
-
 private:
     void showRunNotices();
     void showComparison();

@@ -52,6 +52,10 @@ bool RunPage::eventFilter(QObject* watched, QEvent* event) {
     return QWidget::eventFilter(watched, event);
 }
 
+void RunPage::resizeEvent(QResizeEvent* /*event*/) {
+    banner->fitTo(window()->height());
+}
+
 void RunPage::followView() {
     const View& view = inspection_.shown()->view;
     source->setVisible(!view.rows.empty() || view.hiddenByFilter > 0);

@@ -11,25 +11,26 @@
 namespace rankscope::ui {
 
 VerdictBanner::VerdictBanner(Inspection& inspection)
-    : showEvidence(new QAction(tr("&Evidence"), this)), inspection_(inspection) {
+    : showEvidence(new QAction(tr("&Evidence"), this)), inspection_(inspection), pieces_(new QGridLayout(evidence_)) {
     setAccessibleName(tr("Verdict"));
-    verdict_->setFont(scaledFont(font(), 1.2, QFont::Bold));
+    verdict_->setFont(scaledFont(font(), 1.25, QFont::Bold));
     showEvidence->setCheckable(true);
     showEvidence->setShortcut(Qt::CTRL | Qt::Key_I);
     showEvidence->setToolTip(tr("The lines of the logs that the verdict rests on"));
     toggle_->setDefaultAction(showEvidence);
     toggle_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    auto* pieces = new QVBoxLayout(evidence_);
-    pieces->setContentsMargins(0, 3, 0, 0);
-    pieces->setSpacing(0);
+    pieces_->setContentsMargins(0, 3, 0, 0);
+    pieces_->setVerticalSpacing(0);
+    pieces_->setColumnStretch(1, 1);
 
     auto* layout = new QGridLayout(this);
-    layout->setContentsMargins(54, 9, 10, 10);
-    layout->setVerticalSpacing(3);
+    layout->setContentsMargins(54, 8, 10, 9);
+    layout->setVerticalSpacing(2);
     layout->addWidget(verdict_, 0, 0);
-    layout->addWidget(dimmed(reading_), 1, 0);
-    layout->addWidget(toggle_, 0, 1, 2, 1, Qt::AlignVCenter);
-    layout->addWidget(evidence_, 2, 0, 1, 2);
+    layout->addWidget(more_, 1, 0);
+    layout->addWidget(dimmed(reading_), 2, 0);
+    layout->addWidget(toggle_, 0, 1, 3, 1, Qt::AlignTop);
+    layout->addWidget(evidence_, 3, 0, 1, 2);
     layout->setColumnStretch(0, 1);
 
     const auto unfold = [this](bool open) {
@@ -47,49 +48,51 @@ void VerdictBanner::showVerdict() {
     const View& view = inspection_.shown()->view;
     const Verdict& verdict = view.run->verdict;
     glyph_ = glyphOf(verdict.outcome);
-    verdict_->setText(toQString(verdict.text));
+    const QString text = toQString(verdict.text);
+    const qsizetype stop = text.indexOf(u". "_s);
+    verdict_->setText(stop < 0 ? text : text.left(stop + 1));
+    more_->setText(stop < 0 ? QString() : text.mid(stop + 2));
+    more_->setVisible(stop >= 0);
     reading_->setText(toQString(describeReading(*view.run)).replace(u" -> "_s, u" → "_s));
-    setAccessibleDescription(verdict_->text());
+    setAccessibleDescription(text);
 
-    clearLayout(evidence_->layout());
+    clearLayout(pieces_);
+    int row = 0;
     for (const Evidence& evidence : verdict.evidence) {
-        evidence_->layout()->addWidget(makeEvidenceRow(evidence, *view.run));
+        addEvidence(evidence, *view.run, row++);
     }
     showEvidence->setEnabled(!verdict.evidence.empty());
     showEvidence->setIconText(tr("Evidence (%1)").arg(verdict.evidence.size()));
     toggle_->setVisible(!verdict.evidence.empty());
-    if (!toggledByUser_) {
-        // Open where that does not push rows of the matrix out of sight.
-        const auto lines = static_cast<int>(view.rows.size() + verdict.evidence.size());
-        showEvidence->setChecked(lines * (fontMetrics().height() + 8) < window()->height() / 2 - 130);
-    }
+    lines_ = static_cast<int>(view.rows.size() + verdict.evidence.size());
+    fitTo(window()->height());
     update();
 }
 
-QWidget* VerdictBanner::makeEvidenceRow(const Evidence& evidence, const Run& run) {
-    auto* row = new QWidget;
-    auto* layout = new QHBoxLayout(row);
-    layout->setContentsMargins(0, 0, 0, 0);
-    row->setMinimumHeight(fontMetrics().height() + 5);
-    auto* text = new ElidedLabel;
-    text->setText(toQString(evidence.text));
-    layout->addWidget(text);
+void VerdictBanner::fitTo(int windowHeight) {
+    if (!toggledByUser_) {
+        showEvidence->setChecked((lines_ + 6) * (fontMetrics().height() + 9) < windowHeight / 2);
+    }
+}
+
+void VerdictBanner::addEvidence(const Evidence& evidence, const Run& run, int row) {
+    const QString place =
+        evidence.place ? toQString(run.files[evidence.place->file].path) + u':' + QString::number(evidence.place->line)
+                       : tr("Show");
     if (evidence.place || !evidence.issueId.empty()) {
-        const QString path = evidence.place ? toQString(run.files[evidence.place->file].path) : QString();
-        QToolButton* link = makeLinkButton(
-            evidence.place
-                ? fontMetrics().elidedText(path + u':' + QString::number(evidence.place->line), Qt::ElideLeft, 300)
-                : tr("Show"));
+        QToolButton* link = makeLinkButton(fontMetrics().elidedText(place, Qt::ElideLeft, 260));
+        link->setAccessibleDescription(toQString(evidence.text));
         connect(link, &QToolButton::clicked, this, [this, evidence] {
             inspection_.select(evidence.issueId);
             if (evidence.place) {
                 Q_EMIT inspection_.logWanted(evidence.place);
             }
         });
-        layout->addWidget(link);
+        pieces_->addWidget(link, row, 0, Qt::AlignLeft);
     }
-    layout->addStretch();
-    return row;
+    auto* text = new ElidedLabel;
+    text->setText(toQString(evidence.text));
+    pieces_->addWidget(text, row, 1);
 }
 
 void VerdictBanner::paintEvent(QPaintEvent* /*event*/) {

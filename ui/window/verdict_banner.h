@@ -3,6 +3,8 @@
 #include "ui/state/inspection.h"
 #include "ui/widgets/parts.h"
 
+class QGridLayout;
+
 namespace rankscope::ui {
 
 /// What ended the job, how much was read, and the evidence, each piece a link to its line in a log.
@@ -12,6 +14,9 @@ class VerdictBanner : public QWidget {
 public:
     explicit VerdictBanner(Inspection& inspection);
 
+    /// Unless the user has chosen, opens the evidence where that pushes no row of the matrix out of sight.
+    void fitTo(int windowHeight);
+
     QAction* const showEvidence;
 
 protected:
@@ -19,14 +24,17 @@ protected:
 
 private:
     void showVerdict();
-    QWidget* makeEvidenceRow(const Evidence& evidence, const Run& run);
+    void addEvidence(const Evidence& evidence, const Run& run, int row);
 
     Inspection& inspection_;
     Glyph glyph_ = Glyph::None;
     QLabel* verdict_ = makeLabel();
+    QLabel* more_ = makeLabel();
     QLabel* reading_ = makeLabel();
     QToolButton* toggle_ = makeTextButton({});
     QWidget* evidence_ = new QWidget;
+    QGridLayout* pieces_;
+    int lines_ = 0; ///< Of the evidence and the matrix.
     bool toggledByUser_ = false;
 };
 

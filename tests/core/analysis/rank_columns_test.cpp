@@ -54,6 +54,12 @@ private Q_SLOTS:
         QCOMPARE(filtered.columnOfProcess, (std::vector<std::uint32_t>{noColumn, 0, noColumn}));
     }
 
+    void showsASuspectThatOnlyItsPeersName() {
+        Run run = runOf(2);
+        run.verdict.suspects = RankSet(2);
+        QCOMPARE(columnsByRank(run).columns.at(2).blame, Blame::Suspect);
+    }
+
     void gathersRanksUnderTheirNodesOnlyIfAllAreKnown() {
         Run run = runOf(4);
         for (Process& process : run.processes) {

@@ -14,11 +14,16 @@ using test::Desk;
 class MatrixTest : public QObject {
     Q_OBJECT
 
-    /// Rank 4000 of 5,000 has one report; the others left nothing.
+    /// Rank 4000 of 5,000 crashed and rank 4999 was stopped; the others left nothing.
     static void openWideRun(Desk& desk) {
-        const QString logs = test::runPath("showcase-text");
-        test::writeFile(desk.path("wide/memcheck.4000.log"), test::readFile(logs + "/memcheck.5.log"));
-        test::writeFile(desk.path("wide/memcheck.4999.log"), test::readFile(logs + "/memcheck.0.log"));
+        QByteArray log;
+        for (const auto& [label, file] :
+             {std::pair("[4000] ", "/memcheck.5.log"), std::pair("[4999] ", "/memcheck.0.log")}) {
+            for (const QByteArray& line : test::readFile(test::runPath("showcase-text") + file).split('\n')) {
+                log += label + line + '\n';
+            }
+        }
+        test::writeFile(desk.path("wide/job.out"), log);
         desk.open(desk.path("wide"));
     }
 

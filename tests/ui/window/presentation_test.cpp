@@ -42,8 +42,10 @@ private Q_SLOTS:
         VERIFY_HOLDS(details, "<u>free'd");
         VERIFY_HOLDS(details, "<img src=x> &amp;");
         for (const QLabel* label : desk.window->findChildren<QLabel*>()) {
-            QVERIFY2(label->text().isEmpty() || label->textFormat() == Qt::PlainText, qPrintable(label->text()));
+            QVERIFY2(label->text().isEmpty() || label->textFormat() != Qt::AutoText, qPrintable(label->text()));
         }
+        desk.open(desk.path("<b>missing"));
+        VERIFY_HOLDS(desk.labels(), "&lt;b&gt;missing");
     }
 
     void namesEveryControl() {
