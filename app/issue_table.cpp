@@ -28,7 +28,7 @@ Page::TableRow issueTableRow(const View& view, const Issue& issue, const std::st
         {{issue.id, Ink::Faint},
          {title + (callers > 1 ? " (" + std::to_string(callers) + " callers)" : "")},
          {whereOf(issue), Ink::Bold},
-         {describeRanks(*view.run, issue)},
+         {ranksInBrief(*view.run, issue)},
          level,
          {mark.state == TriageState::New ? "" : stateInWords(mark), mark.regression ? Ink::Red : Ink::Plain}}};
     if (!mark.note.empty()) {

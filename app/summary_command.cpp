@@ -28,6 +28,7 @@ void addVerdict(Page& page, const Run& run) {
 
 Page::TableRow summaryRow(const View& view, const Row& row) {
     constexpr std::size_t mostFolded = 3;
+    constexpr std::size_t mostRanges = 3;
     // The row speaks for all its issues: an invalid write that ended in a crash is fatal.
     Issue lead = view.issues[row.issues.front()];
     RankSet ranks;
@@ -37,7 +38,8 @@ Page::TableRow summaryRow(const View& view, const Row& row) {
     }
     Page::TableRow line = issueTableRow(view, lead, row.title);
     if (ranks != lead.ranks) {
-        line.cells[ranksColumn].text = ranks.toShortString();
+        line.cells[ranksColumn].text =
+            ranks.ranges().size() > mostRanges ? counted(ranks.size(), "rank") : ranks.toString();
     }
     for (std::size_t i = 1; i < std::min(row.issues.size(), mostFolded + 1); ++i) {
         const Issue& issue = view.issues[row.issues[i]];

@@ -1,6 +1,5 @@
 #include "core/export/html_parts.h"
 
-#include "core/analysis/issue_details.h"
 #include "core/export/wording.h"
 #include "core/model/qt_text.h"
 #include "core/model/text.h"
@@ -134,7 +133,7 @@ std::string htmlMatrix(const View& view) {
             const Issue& issue = view.issues[member];
             html += "<tr class=\"" + htmlSeverity(issue) + (member == row.issues.front() ? "" : " member") +
                     R"("><td class="title"><a href="#i)" + htmlText(issue.id) + "\">" + htmlText(issue.title) +
-                    "</a></td><td>" + htmlText(whereOf(issue)) + "</td><td>" + htmlText(describeRanks(run, issue)) +
+                    "</a></td><td>" + htmlText(whereOf(issue)) + "</td><td>" + htmlText(ranksInBrief(run, issue)) +
                     "</td><td class=\"state\">" + stateInWords(view.markOf(issue)) + "</td>" +
                     (withRanks ? htmlStrip(columns, htmlCellsOfIssue(run, issue, columns)) : "") + "</tr>\n";
         }

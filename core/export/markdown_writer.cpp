@@ -59,7 +59,7 @@ std::string markdownTable(const View& view) {
     for (const Issue& issue : view.issues) {
         text += "| " +
                 joined({markdownText(issue.title), markdownText(whereOf(issue)),
-                        markdownText(describeRanks(*view.run, issue)),
+                        markdownText(ranksInBrief(*view.run, issue)),
                         issue.noise ? "noise" : std::string(nameOf(issue.severity)), stateInWords(view.markOf(issue))},
                        " | ") +
                 " |\n";

@@ -42,6 +42,12 @@ std::string ranksInWords(const RankSet& ranks, std::uint64_t processes, std::siz
            (unknown == 0 ? "" : " and " + withCommas(unknown) + " of unknown rank");
 }
 
+std::string ranksInBrief(const Run& run, const Issue& issue) {
+    const std::string words = describeRanks(run, issue);
+    const bool allKnown = issue.processes == issue.ranks.size();
+    return contains(words, "...") ? counted(issue.processes, allKnown ? "rank" : "process") : words;
+}
+
 std::string stateInWords(const Mark& mark) {
     return mark.regression ? "regression" : std::string(nameOf(mark.state));
 }

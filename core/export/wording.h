@@ -19,6 +19,8 @@ std::string printableLine(std::string_view text);
 std::string whereOf(const Issue& issue);
 /// "rank 5", "ranks 1,3 and 2 of unknown rank", "2 processes of unknown rank", or nothing.
 std::string ranksInWords(const RankSet& ranks, std::uint64_t processes, std::size_t width = 60);
+/// For a table's column: as describeRanks, but a list that is too long is only counted.
+std::string ranksInBrief(const Run& run, const Issue& issue);
 /// The state's name, or "regression".
 std::string stateInWords(const Mark& mark);
 /// "job.out:12"

@@ -25,8 +25,9 @@ std::vector<FaultMatch> matchEntries(const std::vector<TriageEntry>& entries, co
 }
 
 Mark carriedMark(const TriageEntry& entry, const Fingerprint& now) {
-    Mark mark{entry.state, entry.note, entry.state == TriageState::Fixed && entry.fault.run != now.run};
-    if (placeOf(entry.fault) != placeOf(now)) {
+    const bool moved = placeOf(entry.fault) != placeOf(now);
+    Mark mark{entry.state, entry.note, entry.state == TriageState::Fixed && (moved || entry.fault.run != now.run)};
+    if (moved) {
         mark.remark = "Carried over from " + placeOf(entry.fault) + ".";
     }
     return mark;

@@ -122,7 +122,8 @@ std::vector<FaultMatch> matchFaults(std::span<const Fingerprint> earlier, std::s
         const auto same = byId.find(fault.id);
         const auto family = families.find(familyOf(fault));
         Claims claims;
-        if (!now.empty() && fault.run == now.front().run && same != byId.end()) {
+        // Runs whose logs hold no pids can look alike, so the lines must agree as well.
+        if (same != byId.end() && fault.run == same->second->run && fault.siblings == same->second->siblings) {
             claims = {Claim::SameRun, {same->second}};
         } else if (family != families.end() && !family->second.front()->siblings.empty()) {
             claims = claimsInFamily(fault, family->second);

@@ -82,6 +82,12 @@ private Q_SLOTS:
         }
     }
 
+    void runsThatLookAlikeAreToldApartByTheirLines() {
+        const std::vector<FaultMatch> matches = matchFaults(family("alike", "10 12"), family("alike", "12 14"));
+        QCOMPARE(matches.at(0).earlier.value_or(9), 0U);
+        QCOMPARE(matches.at(1).earlier.value_or(9), 1U);
+    }
+
     void thisRunsOwnEntryOutranksAnOlderOne() {
         const std::vector<Fingerprint> now = family("friday", "10");
         const std::vector<Fingerprint> earlier{family("monday", "10").at(0), family("tuesday", "10").at(0), now[0]};
