@@ -29,8 +29,8 @@ int runViewer(int argc, char** argv, const ViewerOptions& options) {
         window.show();
         status = QApplication::exec();
     }
-    settings.write();
     ui::Background::waitForAll();
+    settings.write();
     return status;
 }
 

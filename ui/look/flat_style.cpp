@@ -27,7 +27,7 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
             painter->drawPolyline(QPolygonF({{-3, 0.3}, {-0.9, 2.5}, {3.2, -2.4}}).translated(box.center()));
         }
         painter->restore();
-    } else if (element == PE_FrameFocusRect && qobject_cast<const QTreeView*>(widget) != nullptr) {
+    } else if (element == PE_FrameFocusRect && qobject_cast<const QTreeView*>(option->styleObject) != nullptr) {
         painter->fillRect(0, option->rect.top(), 3, option->rect.height(), theme().accent);
     } else {
         QProxyStyle::drawPrimitive(element, option, painter, widget);

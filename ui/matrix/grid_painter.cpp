@@ -118,6 +118,7 @@ void GridPainter::paintRow(const ListedRow& row) {
             paintSilence(painter_, boxOf(bucket, row.top, row.height), buckets_[bucket].log);
         }
     }
+    const Tone tone = toneOf(worstOf(row.issues));
     for (std::uint32_t bucket = first_; bucket < end_; ++bucket) {
         if (cells[bucket].processes == 0) {
             continue;
@@ -128,8 +129,7 @@ void GridPainter::paintRow(const ListedRow& row) {
         // One rank among thousands gets a whole, wider cell, or nobody would see it.
         const bool enlarged = alone && perBucket_ > 1;
         box.adjust(enlarged ? -2 : 0, 0, enlarged ? 2 : 0, 0);
-        paintCell(box, cells[bucket], enlarged ? cells[bucket].processes : buckets_[bucket].members,
-                  toneOf(*row.issues.front()));
+        paintCell(box, cells[bucket], enlarged ? cells[bucket].processes : buckets_[bucket].members, tone);
     }
 }
 

@@ -23,6 +23,11 @@ RankSet ranksOfMembers(const View& view, std::span<const std::size_t> members) {
 
 } // namespace
 
+const Issue& worstOf(const std::vector<const Issue*>& issues) {
+    return **std::min_element(issues.begin(), issues.end(),
+                              [](const Issue* a, const Issue* b) { return a->severity < b->severity; });
+}
+
 Badge badgeOf(const Mark& mark) {
     if (mark.regression) {
         return {IssueModel::tr("regression"), Tone::Fatal};
@@ -155,6 +160,10 @@ QString IssueModel::textAt(const QModelIndex& index) const {
     case Title:
         return toQString(index.internalId() == 0 ? view.rows[static_cast<std::size_t>(index.row())].title : lead.title);
     case Where:
+        // Processes that only followed stood wherever they happened to be.
+        if (members.size() > 1 && lead.role == Role::Consequence) {
+            return {};
+        }
         return lead.location ? toQString(placeOf(*lead.location)) : QString();
     case Ranks:
         return ranksOf(members);
@@ -179,8 +188,9 @@ Decor IssueModel::decorAt(const QModelIndex& index) const {
     const bool child = index.internalId() != 0;
     Decor decor{.dim = settled || toneOf(lead) == Tone::Neutral};
     if (index.column() == Title) {
-        decor.glyph = glyphOf(lead);
-        decor.glyphTone = toneOf(lead);
+        const Issue& worst = worstOf(issuesAt(index));
+        decor.glyph = glyphOf(worst);
+        decor.glyphTone = toneOf(worst);
         decor.strong = lead.role == Role::Cause && !child && !settled;
         if (shown_->addedIds.contains(lead.id)) {
             decor.badges.append({tr("new in this run"), Tone::Accent});
@@ -217,9 +227,10 @@ QString IssueModel::tipAt(const QModelIndex& index) const {
     const Mark& mark = shown_->view.markOf(lead);
     QStringList lines;
     if (index.column() == Title) {
-        lines << textAt(index) << toQString(nameOf(lead.severity)) + tr(", from ") + toQString(nameOf(lead.tool))
+        lines << textAt(index)
+              << toQString(nameOf(worstOf(issuesAt(index)).severity)) + tr(", from ") + toQString(nameOf(lead.tool))
               << toQString(shown_->facts[members.front()].leak) << toQString(lead.noiseReason) << toQString(mark.note);
-    } else if (index.column() == Where && lead.location) {
+    } else if (index.column() == Where && !textAt(index).isEmpty()) {
         lines << toQString(lead.location->function) << toQString(lead.location->file)
               << toQString(lead.location->object);
     } else if (index.column() == Ranks) {
@@ -237,11 +248,11 @@ QVariant IssueModel::sortKeyAt(const QModelIndex& index) const {
     const Issue& lead = shown_->view.issues[members.front()];
     switch (index.column()) {
     case Where:
-        return lead.location ? QString(toQString(baseName(lead.location->file)) +
-                                       u"\t%1"_s.arg(lead.location->line, 10) + textAt(index))
-                             : QString(QChar(QChar::ReplacementCharacter));
+        return !textAt(index).isEmpty() ? QString(toQString(baseName(lead.location->file)) +
+                                                  u"\t%1"_s.arg(lead.location->line, 10) + textAt(index))
+                                        : QString(QChar(QChar::ReplacementCharacter));
     case Ranks:
-        return static_cast<qulonglong>(lead.processes);
+        return std::max<qulonglong>(lead.processes, ranksOfMembers(shown_->view, members).size());
     case Count:
         return static_cast<qulonglong>(countOfMembers(shown_->view, members));
     case State:

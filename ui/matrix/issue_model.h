@@ -40,6 +40,8 @@ private:
     ShownPointer shown_;
 };
 
+/// The one that gives a folded row its colour.
+const Issue& worstOf(const std::vector<const Issue*>& issues);
 Badge badgeOf(const Mark& mark);
 
 } // namespace rankscope::ui

@@ -79,7 +79,7 @@ QString detailsMarkup(const View& view, const Issue& issue, const IssueWords& wo
            detailRow(tr("Advice"), {markupOfEach(words.advice, escapedWithCode).join(u' ')}) +
            detailRow(tr("Messages"), markupOfEach(words.messages, escaped)) +
            detailRow(tr("Leaked"), {escaped(words.leak)}) + detailRow(tr("Ranks"), {ranksInWords(issue, words)}) +
-           detailRow(tr("Known"), markupOfEach(words.rankSources, escaped)) +
+           detailRow(tr("Rank source"), markupOfEach(words.rankSources, escaped)) +
            detailRow(tr("Folded with"), linksToFolded(view, issue)) +
            detailRow(tr("Program"), {escaped(view.run->command)}) + u"</table>"_s;
 }

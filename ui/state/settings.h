@@ -2,7 +2,7 @@
 
 #include <QStringList>
 
-/// What the window remembers. It is read once before the window opens, and written when it closes.
+/// What the window remembers. It is read once before the window opens.
 namespace rankscope::ui {
 
 struct Settings {

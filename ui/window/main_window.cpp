@@ -240,6 +240,13 @@ void MainWindow::takeRun(const OpenRun& run) {
     const bool lasting = canBeReadAgain(run.options.load);
     if (lasting) {
         settings_.addRecentRun(textsOfPaths(run.run->paths));
+        // Now as well as at the end, since a window over ssh often ends with its connection.
+        writingSettings_.start(
+            [settings = settings_] {
+                settings.write();
+                return true;
+            },
+            [](bool /*written*/) {});
     }
     runPage_->notices->withdraw(u"changed"_s);
     loader_.watch(lasting ? run.run : nullptr);

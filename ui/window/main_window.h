@@ -74,6 +74,7 @@ private:
     Purpose purpose_ = Purpose::Open;
     QTimer slowLoad_;
     Background writingRule_;
+    Background writingSettings_;
 
     NoticeList* problems_;
     QStackedWidget* pages_;

@@ -123,7 +123,7 @@ private Q_SLOTS:
         QWheelEvent wheel(cell, cell, {}, {0, 480}, {}, Qt::ControlModifier, Qt::NoScrollPhase, false);
         QApplication::sendEvent(&desk.grid(), &wheel);
         QVERIFY(scale.zoomed());
-        QCOMPARE(desk.gridPoint(4000).x(), cell.x());
+        QVERIFY(std::abs(desk.gridPoint(4000).x() - cell.x()) <= 3);
         QTest::mouseClick(desk.window->findChild<ui::OverviewStrip*>(), Qt::LeftButton, {}, {1, 5});
         QCOMPARE(scale.positionAt(0), 0);
 

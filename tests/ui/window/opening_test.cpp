@@ -53,6 +53,11 @@ private Q_SLOTS:
         QVERIFY(desk.list().isVisible());
     }
 
+    void opensAHangWhereTheOddRankWaits() {
+        const Desk desk("deadlock-gdb");
+        VERIFY_HOLDS(Desk::pointedLine(desk.source()), "MPI_Recv");
+    }
+
     void saysThatACleanRunIsClean() {
         const Desk desk("clean");
         VERIFY_HOLDS(desk.labels(), "No issues in your code");
