@@ -189,7 +189,7 @@ void analyse(Run& run, const AnalysisOptions& options) {
     describeFiles(run, *tables, scope, identities, numbers);
 
     Grouping grouping = groupIntoIssues(run, hits, judgeRoles(run, hits));
-    const std::vector<Event> events = eventsOf(grouping);
+    const std::vector<Event> events = eventsOf(run, grouping);
     run.verdict = verdictOf(run, grouping, events, endedWell);
     foldAndOrder(run, events, grouping);
     run.issues = std::move(grouping.issues);

@@ -45,6 +45,40 @@ auto orderKeyOf(const Issue& issue) {
                       issue.location ? placeOf(*issue.location) : "~", issue.id);
 }
 
+/// Where several processes die of one signal in unlabelled output, a line with no pid cannot be given to any one of
+/// them. It is still no further failure, if only one event with that signal is left to take it.
+void absorbRetellings(const Run& run, const std::vector<Issue>& issues, std::vector<Event>& events) {
+    const auto isFaceless = [&](const Event& event) {
+        return !issues[event.located].location &&
+               std::all_of(event.processes.begin(), event.processes.end(), [&](std::uint32_t p) {
+                   return run.processes[p].rank == noRank && run.processes[p].pid == 0;
+               });
+    };
+    std::map<std::int32_t, std::vector<Event*>> anchors;
+    for (Event& event : events) {
+        if (!isFaceless(event) && issues[event.telling].tool != Tool::Launcher) {
+            const auto signalled = std::find_if(event.accounts.begin(), event.accounts.end(),
+                                                [&](const Testimony& t) { return issues[t.issue].signal != 0; });
+            anchors[signalled == event.accounts.end() ? 0 : issues[signalled->issue].signal].push_back(&event);
+        }
+    }
+    for (Event& event : events) {
+        const Issue& issue = issues[event.telling];
+        if (issue.signal == 0 || !isFaceless(event) || anchors[issue.signal].size() != 1) {
+            continue;
+        }
+        Event& anchor = *anchors[issue.signal].front();
+        const bool saysMore = tellingOf(issue) > tellingOf(issues[anchor.telling]);
+        if (saysMore ? event.processes.size() == anchor.processes.size()
+                     : issue.kind == kinds::fatalSignal || issue.tool == Tool::Launcher) {
+            anchor.retellings.push_back(saysMore ? std::exchange(anchor.telling, event.telling) : event.telling);
+            anchor.accounts.insert(anchor.accounts.end(), event.accounts.begin(), event.accounts.end());
+            event.accounts.clear();
+        }
+    }
+    std::erase_if(events, [](const Event& event) { return event.accounts.empty(); });
+}
+
 void foldEvents(const std::vector<Event>& events, Grouping& grouping, std::vector<std::size_t>& eventOfIssue) {
     std::vector<Issue>& issues = grouping.issues;
     std::unordered_map<std::uint32_t, std::size_t> eventOfProcess;
@@ -62,6 +96,9 @@ void foldEvents(const std::vector<Event>& events, Grouping& grouping, std::vecto
     for (std::size_t event = 0; event < events.size(); ++event) {
         claim(events[event].located, event);
         claim(events[event].telling, event);
+        for (const std::uint32_t issue : events[event].retellings) {
+            claim(issue, event);
+        }
         for (const std::uint32_t process : events[event].processes) {
             eventOfProcess.emplace(process, event);
         }
@@ -96,7 +133,7 @@ void foldByOrigin(const Run& run, Issue& issue) {
 
 } // namespace
 
-std::vector<Event> eventsOf(const Grouping& grouping) {
+std::vector<Event> eventsOf(const Run& run, const Grouping& grouping) {
     const std::vector<Issue>& issues = grouping.issues;
     std::vector<Event> events;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> eventOfIssues;
@@ -133,6 +170,7 @@ std::vector<Event> eventsOf(const Grouping& grouping) {
     if (!accounts.empty()) {
         add(accounts);
     }
+    absorbRetellings(run, issues, events);
     std::stable_sort(events.begin(), events.end(), [&](const Event& a, const Event& b) {
         return std::pair(tellingOf(issues[a.telling]), locatingOf(issues[a.located])) >
                std::pair(tellingOf(issues[b.telling]), locatingOf(issues[b.located]));

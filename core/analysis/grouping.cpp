@@ -139,7 +139,7 @@ private:
         if (issue.location) {
             issue.location->function = std::string(withoutCloneSuffix(issue.location->function));
         }
-        issue.title = titleOf(issue, stack, noise.library);
+        issue.title = titleOf(issue, report, stack, noise.library);
         return entry->second;
     }
 

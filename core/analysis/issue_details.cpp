@@ -140,7 +140,7 @@ std::size_t callerCount(const Run& run, const Issue& issue) {
         std::uint64_t chain = 0;
         for (const JudgedFrame& frame :
              run.tables->stacks.find(run.store->catalog.report(hit.report), StackUse::Fault)) {
-            chain = frame.own() ? hashOf(frame.frame->function + placeOf(*frame.frame), chain) : chain;
+            chain = frame.own() ? hashOf(placeOf(*frame.frame), chain) : chain;
         }
         chains.insert(chain);
     }

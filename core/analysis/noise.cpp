@@ -84,9 +84,12 @@ Noise uninitialisedNoise(const Report& report, const JudgedStacks& stacks, const
 }
 
 bool touchesTheProgram(const Report& report, const JudgedStacks& stacks) {
+    // DRD shows not the other access but two places around it, which say nothing if the block is a library's.
+    const bool onlyTheBlockTells =
+        report.tool == Tool::Drd && infrastructureOf(stacks.find(report, StackUse::Allocation)) != nullptr;
     return std::any_of(report.stacks.begin(), report.stacks.end(), [&](const CaptionedStack& stack) {
-        const JudgedFrame* owner = ownerOf(stacks[stack.frames]);
-        return stack.use != StackUse::Other && owner != nullptr && infrastructureOf(stacks[stack.frames]) == nullptr;
+        const bool tells = stack.use != StackUse::Other && !(stack.use == StackUse::Conflict && onlyTheBlockTells);
+        return tells && ownerOf(stacks[stack.frames]) != nullptr && infrastructureOf(stacks[stack.frames]) == nullptr;
     });
 }
 

@@ -206,7 +206,7 @@ private:
     bool relaysACause(const Hit& hit, const Stances& own) const {
         const bool otherCause = anyFault_ || outsideEvent_ || anyKilled_;
         if (hit.process == noProcess) {
-            return !otherCause && namedExits_ == 0;
+            return catalog_.report(hit.report).signal != 0 || (!otherCause && namedExits_ == 0);
         }
         if (own.failedItself() || own.spokeAsVictim) {
             return own.failedItself();

@@ -31,7 +31,10 @@ std::string nameOfLocation(const Frame& location) {
 }
 
 /// Something to know it by, for an issue with no frame of the program's own.
-std::string whereWithoutLocation(const Issue& issue, JudgedStack stack) {
+std::string whereWithoutLocation(const Issue& issue, const Report& report, JudgedStack stack) {
+    if (report.stackUncertain) {
+        return ", with its stack uncertain";
+    }
     if (stack.empty()) {
         return kinds::isLeak(issue.kind) ? ", with no stack in the log" : "";
     }
@@ -41,9 +44,7 @@ std::string whereWithoutLocation(const Issue& issue, JudgedStack stack) {
     if (const JudgedFrame* owner = ownerOf(stack)) {
         return " in " + nameOfLocation(*owner->frame);
     }
-    const auto isUnknown = [](const JudgedFrame& frame) { return frame.frameClass == FrameClass::Unknown; };
-    return std::any_of(stack.begin(), stack.end(), isUnknown) && kinds::isLeak(issue.kind) ? " in an unloaded library"
-                                                                                           : "";
+    return kinds::isLeak(issue.kind) ? " in unknown code, such as an unloaded library" : "";
 }
 
 } // namespace
@@ -76,7 +77,7 @@ std::string whatOf(const Report& report, Role role, JudgedStack stack) {
     return titleOfKind(report.kind);
 }
 
-std::string titleOf(const Issue& issue, JudgedStack stack, std::string_view noisyLibrary) {
+std::string titleOf(const Issue& issue, const Report& report, JudgedStack stack, std::string_view noisyLibrary) {
     std::string title = issue.what;
     const std::size_t plain = title.size();
     if (!noisyLibrary.empty()) {
@@ -86,7 +87,7 @@ std::string titleOf(const Issue& issue, JudgedStack stack, std::string_view nois
     }
     const bool placed = title.size() != plain;
     if (!issue.location) {
-        return placed ? title : title + whereWithoutLocation(issue, stack);
+        return placed ? title : title + whereWithoutLocation(issue, report, stack);
     }
     return title +
            (placed                             ? " from "

@@ -128,9 +128,12 @@ private:
             {kinds::mpiError, "runtime-error", "petsc-error", "assertion", "uncaught-exception", "other"});
         constexpr std::size_t longest = 90;
         const Issue& issue = issues_[event.telling];
-        const std::string text = evidenceOf(run_, issue, tellingAccountOf(event)).text;
+        const Hit& hit = tellingAccountOf(event);
+        const std::vector<std::string> messages = messagesOf(run_, hit);
+        const bool secondTells = issue.kind == "uncaught-exception" && messages.size() > 1; // what()
+        const std::string text = secondTells ? messages[1] : evidenceOf(run_, issue, hit).text;
         return std::find(vague.begin(), vague.end(), issue.kind) != vague.end() && text.size() <= longest
-                   ? " (\"" + text + "\")"
+                   ? ", saying \"" + text + "\""
                    : "";
     }
 
@@ -171,7 +174,10 @@ private:
         std::vector<std::uint32_t> followers;
         for (const Testimony& testimony : grouping_.testimonies) {
             const std::uint32_t process = testimony.hit.process;
-            if (testimony.role == Role::Consequence && process != noProcess && !failed[process] &&
+            // The bare pid in a launcher's line may be the culprit's own.
+            const bool known = process != noProcess && (run_.processes[process].rank != noRank ||
+                                                        issues_[testimony.issue].tool != Tool::Launcher);
+            if (testimony.role == Role::Consequence && known && !failed[process] &&
                 (followers.empty() || followers.back() != process)) {
                 followers.push_back(process);
             }
@@ -312,8 +318,8 @@ private:
         if (!lostPeer && suspicion.text.empty() && !standstill.text.empty()) {
             writeStandstill(standstill);
         } else if (suspicion.ranks.empty()) {
-            say("The logs do not say which process ended first: look for a core file, and in the scheduler's record "
-                "for a time or memory limit.");
+            say("The logs do not say which process ended first: look for a core file, for an exit without "
+                "MPI_Finalize, and in the scheduler's record for a time or memory limit.");
         }
     }
 

@@ -12,8 +12,8 @@ std::string placeOf(const Frame& frame) {
         const std::string name(baseName(frame.file));
         return frame.line > 0 ? name + ":" + std::to_string(frame.line) : name;
     }
-    std::string place(baseName(frame.object));
-    if (frame.offset != 0 && !frame.offsetInFunction) {
+    std::string place = frame.offsetInFunction ? shortName(frame.function) : std::string(baseName(frame.object));
+    if (frame.offset != 0) {
         std::array<char, 16> digits{};
         char* end = std::to_chars(digits.data(), digits.data() + digits.size(), frame.offset, 16).ptr;
         place.append(place.empty() ? "0x" : "+0x").append(digits.data(), end);

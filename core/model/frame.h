@@ -20,7 +20,7 @@ struct Frame {
     bool operator==(const Frame&) const = default;
 };
 
-/// "halo.c:87", else "heat+0x3954", else the object's base name, else empty.
+/// "halo.c:87", else "heat+0x3954" or "fill_ghosts+0x4e", else the object's base name, else empty.
 std::string placeOf(const Frame& frame);
 /// A function's name without return type, template arguments and parameters: "Grid<>::at".
 std::string shortName(const std::string& function);

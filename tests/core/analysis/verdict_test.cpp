@@ -117,6 +117,21 @@ private Q_SLOTS:
             "fault). 1 other rank only followed.");
     }
 
+    void linesWithNoPidAreNoFurtherFailure() {
+        const QByteArray thrown =
+            "terminate called after throwing an instance of 'std::runtime_error'\n  what():  no mesh\n";
+        const auto aborted = [](const QByteArray& prefix) {
+            return withPrefix(prefix, "*** Process received signal ***\nSignal: Aborted (6)\n[ 0] "
+                                      "./tide(load+0x33)[0x560ad4412533]\n*** End of error message ***\n");
+        };
+        const RunPointer run =
+            RunFolder({{"job.out", thrown + aborted("[cn07:04100] ") + thrown + aborted("[cn07:04101] ")}}).load();
+        QVERIFY2(run->verdict.text.starts_with(
+                     "2 processes of unknown rank on cn07 crashed: uncaught exception in load, saying"),
+                 run->verdict.text.c_str());
+        QCOMPARE(applyFilter(run, {}).rows.size(), 1U);
+    }
+
     void aVictimThatAbortsStaysAVictim() {
         const RunPointer run = RunFolder({{"job.out", "[0] Fatal error in PMPI_Recv: Other MPI error, error "
                                                       "stack:\n[0] MPID_Recv(73): connection closed by peer\n"
