@@ -23,7 +23,7 @@ int runDiff(const Invocation& call) {
                    Ink::Bold);
     page.paragraph(joined(diff.cautions, "\n"), Ink::Yellow);
     std::vector<Page::TableRow> table;
-    const auto addRow = [&](Page::Cell group, const View& view, const Issue& issue) {
+    const auto addRow = [&](const Page::Cell& group, const View& view, const Issue& issue) {
         table.push_back(issueTableRow(view, issue, issue.title));
         Page::Cell& first = table.back().cells.front();
         first = {group.text + " " + first.text, group.ink};

@@ -16,9 +16,8 @@ std::string markdownText(std::string_view raw) {
         const char c = text[i];
         if (c == '\n') {
             escaped += "<br>";
-        } else if (c == '_' && inWord(i - 1) && inWord(i + 1)) {
-            escaped += c;
-        } else if (contains("\\`*_[]<>|&~#$@", {&c, 1}) || (i == 0 && contains("-+=/", {&c, 1}))) {
+        } else if (contains("\\`*[]<>|&~#$@", {&c, 1}) || (c == '_' && (!inWord(i - 1) || !inWord(i + 1))) ||
+                   (i == 0 && contains("-+=/", {&c, 1}))) {
             escaped += {'\\', c};
         } else {
             escaped += c;

@@ -65,12 +65,13 @@ std::vector<Fingerprint> fingerprintsToEdit(const Run& run, RunSources& sources,
 
 std::string triagePathFor(const Run& run) {
     const std::string name(triageFileName);
+    const auto fileIn = [&](const std::string& folder) { return folder + "/" + name; };
     if (const std::string folder = nearestFolderWith(run.folder, name); !folder.empty()) {
-        return folder + "/" + name;
+        return fileIn(folder);
     }
     for (const std::string& folder : {workTreeOf(run.folder), run.folder}) {
         if (!run.packed && !folder.empty() && QFileInfo(toQString(folder)).isWritable()) {
-            return folder + "/" + name;
+            return fileIn(folder);
         }
     }
     const std::string opened = run.packed ? joined(run.paths, "\n") : run.folder;

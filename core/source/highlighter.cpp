@@ -45,7 +45,7 @@ Highlighting spansOfPage(const QByteArray& page) {
     QXmlStreamReader xml(page.mid(page.indexOf("<pre>")));
     std::optional<ColouredSpan> span;
     int column = 0;
-    while (!xml.atEnd() && !(xml.readNext() == QXmlStreamReader::EndElement && xml.name() == u"pre")) {
+    while (!xml.atEnd() && (xml.readNext() != QXmlStreamReader::EndElement || xml.name() != u"pre")) {
         if (xml.isStartElement()) {
             span = spanStyled(xml.attributes().value(QLatin1String("style")).toString().toStdString());
         } else if (xml.isEndElement()) {

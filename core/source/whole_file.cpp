@@ -12,8 +12,8 @@ namespace rankscope {
 namespace {
 
 bool openAndFill(QFileDevice& file, std::string_view bytes) {
-    const auto size = static_cast<qint64>(bytes.size());
-    return file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size && file.flush();
+    const QByteArray data = QByteArray::fromRawData(bytes.data(), static_cast<qsizetype>(bytes.size()));
+    return file.open(QIODevice::WriteOnly) && file.write(data) == data.size() && file.flush();
 }
 
 } // namespace

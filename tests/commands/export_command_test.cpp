@@ -21,7 +21,8 @@ class ExportCommandTest : public QObject {
         if (sample.isObject()) {
             for (const QString& key : sample.toObject().keys()) {
                 const bool reworded = (key == "text" || key == "title" || key == "id") && now[key].isString();
-                if (!reworded && !(path = firstDifference(sample[key], now[key])).isEmpty()) {
+                path = reworded ? "" : firstDifference(sample[key], now[key]);
+                if (!path.isEmpty()) {
                     return key + "/" + path;
                 }
             }
