@@ -11,6 +11,6 @@ fi
 
 install_test_packages ccache
 cmake --preset check -B build-debian13 --log-level=WARNING
-cmake --build build-debian13
+cmake --build build-debian13 -- -k 0
 ldd build-debian13/bin/rankscope-viewer | grep libKF6SyntaxHighlighting
 run_tests build-debian13 --label-exclude browser

@@ -5,7 +5,7 @@ source .ci/common.sh
 
 install_test_packages ccache
 cmake --preset sanitize --log-level=WARNING --no-warn-unused-cli
-cmake --build build-sanitize --target rankscope core_tests
+cmake --build build-sanitize --target rankscope core_tests -- -k 0
 
 if ldd build-sanitize/bin/rankscope | grep -E 'libQt6(Gui|Widgets)|libKF|libX11|libxcb|libE?GL|libfontconfig'; then
     echo "rankscope links the GUI libraries above" >&2

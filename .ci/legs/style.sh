@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Formatting, shell scripts and Python's types.
+# Formatting, shell scripts and Python.
 # shellcheck source=.ci/common.sh
 source .ci/common.sh
 
-install_packages git clang-format-19 shellcheck mypy
+install_packages git clang-format-19 shellcheck mypy flake8
 
 # Recorded runs and their sources are kept as they were made.
 files() {
@@ -12,4 +12,5 @@ files() {
 
 files '*.cpp' '*.h' '*.c' | xargs -0 clang-format-19 --dry-run --Werror
 files '*.sh' '*.bash' .ci/run | xargs -0 shellcheck --external-sources
-files '*.py' ':!tests' | xargs -0 -n 1 mypy --strict --cache-dir="$RANKSCOPE_CI_CACHE/mypy"
+files '*.py' | xargs -0 flake8 --max-line-length=120
+{ files '*.py' ':!tests' && files 'tests/bench/*.py'; } | xargs -0 mypy --strict --cache-dir="$RANKSCOPE_CI_CACHE/mypy"

@@ -20,7 +20,8 @@ def main(environment: Path, tree: Path) -> int:
         if not names:
             continue
         unclaimed -= names
-        texts = [path for path in (Path(package["extracted_package_dir"]) / "info/licenses").rglob("*") if path.is_file()]
+        licences = Path(package["extracted_package_dir"]) / "info/licenses"
+        texts = [path for path in sorted(licences.rglob("*")) if path.is_file()]
         texts += [environment / path for path in files if path.is_relative_to("share/licenses")]
         for number, text in enumerate(texts, 1):
             (target / package["name"]).mkdir(exist_ok=True)

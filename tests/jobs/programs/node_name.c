@@ -1,7 +1,6 @@
 // Preloaded, it gives a process the host name in NODE_NAME, so that one machine can play several nodes without root.
 #include <stdio.h>
 #include <stdlib.h>
-
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
