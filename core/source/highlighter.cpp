@@ -42,7 +42,8 @@ std::optional<ColouredSpan> spanStyled(const std::string& style) {
 
 Highlighting spansOfPage(const QByteArray& page) {
     Highlighting lines;
-    QXmlStreamReader xml(page.mid(page.indexOf("<pre>")));
+    // Version 6 leaves ">" as it is, which XML forbids after "]]".
+    QXmlStreamReader xml(page.mid(page.indexOf("<pre>")).replace("]]>", "]]&gt;"));
     std::optional<ColouredSpan> span;
     int column = 0;
     while (!xml.atEnd() && (xml.readNext() != QXmlStreamReader::EndElement || xml.name() != u"pre")) {

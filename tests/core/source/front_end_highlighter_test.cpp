@@ -20,6 +20,11 @@ private Q_SLOTS:
         QVERIFY(highlightWithFrontEnd("a.c", text, SourceTheme::Dark) != lines);
     }
 
+    void goesOnAfterWhatXmlForbids() {
+        const Highlighting lines = highlightWithFrontEnd("a.c", "x = a[b[i]]>0; // ]]>\nreturn;\n", SourceTheme::Light);
+        QVERIFY(lines.size() >= 2 && !lines[1].empty());
+    }
+
     void isPlainWithoutTheProgram() {
         const QByteArray path = qgetenv("PATH");
         qputenv("PATH", "/nonexistent");
