@@ -23,7 +23,7 @@ std::string_view kindOfItacCheck(std::string_view name) {
 }
 
 /// The world ranks that a sentence names: "[3] no progress", "by process [3]", "(global rank [5])".
-RankSet ranksInItacProse(std::string_view text) {
+RankSet ranksInItacProse(std::string_view text, StridedRanks& strided) {
     RankSet ranks;
     const bool localIsGlobal = contains(text, "same as global rank");
     for (auto at = text.find('['); at != std::string_view::npos; at = text.find('[', at + 1)) {
@@ -40,7 +40,7 @@ RankSet ranksInItacProse(std::string_view text) {
             const Rank first = takeRank(list);
             const Rank last = skip(list, ":") ? takeRank(list) : first;
             const Rank stride = skip(list, ":") ? takeRank(list) : 1;
-            ranks.add(stridedRanks(first, last, stride));
+            strided.addTo(ranks, first, last, stride);
         } while (skip(list, ", "));
     }
     return ranks;
@@ -92,6 +92,9 @@ public:
             send(problem);
         }
         open_.clear();
+        if (strided_.refusedAny()) {
+            sink_.damaged(tooManyStridedRanks);
+        }
     }
 
 private:
@@ -139,7 +142,7 @@ private:
             closeStack(problem);
             problem.ofInnocent = text.starts_with("No problem found");
             if (line.terminated) {
-                (problem.ofInnocent ? problem.innocent : problem.named).add(ranksInItacProse(text));
+                (problem.ofInnocent ? problem.innocent : problem.named).add(ranksInItacProse(text, strided_));
             }
             draft.say(text);
         } else if (const std::string call = mpiCallOf(text.substr(0, text.find('('))); !call.empty()) {
@@ -182,6 +185,7 @@ private:
 
     ReportSink& sink_;
     std::map<Rank, Problem> open_;
+    StridedRanks strided_;
     LibraryHint library_;
 };
 

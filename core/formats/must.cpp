@@ -5,7 +5,7 @@ namespace rankscope {
 namespace {
 
 /// "5", "5(1)" with a thread, "0-7", "0, 2, 4" or "0, 2, 4, ..., 14".
-RankSet takeMustRanks(std::string_view& text) {
+RankSet takeMustRanks(std::string_view& text, StridedRanks& strided) {
     RankSet ranks;
     Rank previous = noRank;
     Rank stride = 1;
@@ -13,9 +13,9 @@ RankSet takeMustRanks(std::string_view& text) {
         const bool elided = skip(text, "..., ");
         const Rank first = takeRank(text);
         if (elided) {
-            ranks.add(stridedRanks(previous, first, stride));
+            strided.addTo(ranks, previous, first, stride);
         }
-        ranks.add(stridedRanks(first, skip(text, "-") ? takeRank(text) : first, 1));
+        strided.addTo(ranks, first, skip(text, "-") ? takeRank(text) : first, 1);
         if (text.starts_with('(')) {
             skipPast(text, ")");
         }
@@ -54,7 +54,12 @@ public:
         return true;
     }
 
-    void finish() override { sendPending(draft_, sink_); }
+    void finish() override {
+        sendPending(draft_, sink_);
+        if (strided_.refusedAny()) {
+            sink_.damaged(tooManyStridedRanks);
+        }
+    }
 
 private:
     void open(const Line& line, std::string_view said) {
@@ -76,7 +81,7 @@ private:
         if (!global_) {
             skip(said, "call ");
             draft_->report.call = mpiCallOf(said.substr(0, said.find('@')));
-            const RankSet ranks = skipPast(said, "@") ? takeMustRanks(said) : RankSet();
+            const RankSet ranks = skipPast(said, "@") ? takeMustRanks(said, strided_) : RankSet();
             if (skip(said, ":")) {
                 draft_->mention.ranks = ranks;
             }
@@ -97,6 +102,7 @@ private:
 
     ReportSink& sink_;
     std::optional<Draft> draft_;
+    StridedRanks strided_;
     bool global_ = false;
 };
 

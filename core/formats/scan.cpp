@@ -16,18 +16,23 @@ std::int32_t takeSmallNumber(std::string_view& text) {
     return number <= std::numeric_limits<std::int32_t>::max() ? static_cast<std::int32_t>(number) : 0;
 }
 
-RankSet stridedRanks(Rank first, Rank last, Rank stride) {
-    RankSet ranks;
+void StridedRanks::addTo(RankSet& ranks, Rank first, Rank last, Rank stride) {
     if (first == noRank || last < first || stride < 1) {
-        return ranks;
+        return;
     }
+    const Rank count = (last - first) / stride + 1;
     if (stride == 1) {
         ranks.add(first, last);
+    } else if (count > left_) {
+        refused_ = true;
+    } else {
+        left_ -= count;
+        RankSet more;
+        for (Rank rank = first; rank <= last; rank += stride) {
+            more.add(rank);
+        }
+        ranks.add(more);
     }
-    for (Rank rank = first; stride > 1 && rank <= last; rank += stride) {
-        ranks.add(rank);
-    }
-    return ranks;
 }
 
 std::optional<std::uint64_t> takeAddress(std::string_view& text) {

@@ -12,8 +12,19 @@ namespace rankscope {
 Rank takeRank(std::string_view& text);
 /// Removes the digits at the front. 0 if there are none, or too many for a pid, a line or a signal.
 std::int32_t takeSmallNumber(std::string_view& text);
-/// Every `stride`th rank from `first` to `last`; none if they make no range.
-RankSet stridedRanks(Rank first, Rank last, Rank stride);
+/// Adds sets written with a stride. A few bytes can stand for millions of ranges, so a reader gets only so many.
+class StridedRanks {
+public:
+    /// Every `stride`th rank from `first` to `last`; none if they make no range.
+    void addTo(RankSet& ranks, Rank first, Rank last, Rank stride);
+    bool refusedAny() const { return refused_; }
+
+private:
+    Rank left_ = 1 << 20;
+    bool refused_ = false;
+};
+inline constexpr std::string_view tooManyStridedRanks = "its lists of ranks with a stride name over a million in all";
+
 /// Removes "0x1f" from the front.
 std::optional<std::uint64_t> takeAddress(std::string_view& text);
 /// Removes blanks, and then the word up to the next blank.

@@ -76,6 +76,12 @@ private Q_SLOTS:
     }
 
     void reads() { checkReadingRow(); }
+
+    void refusesEndlessStrides() {
+        const Reading reading("[MUST-REPORT] Error: from: call MPI_Send@0, 2, ..., 4000000: bad count\n");
+        QCOMPARE(reading.facts(), "must mpi-misuse error call=MPI_Send about=0,2,4000000");
+        QVERIFY(reading.damage.join(' ').contains("over a million"));
+    }
 };
 
 RANKSCOPE_SUITE(CheckersTest)
