@@ -8,14 +8,12 @@ namespace {
 
 /// The MPI call that the program itself made: the outermost, since MPI calls its own functions too.
 std::string mpiCallInGdbStack(const std::vector<Frame>& frames) {
-    for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    const auto outermost = std::find_if(frames.rbegin(), frames.rend(), [](const Frame& frame) {
         // A program's Fortran routine may be named mpi_setup_; MPI's own is in a library or in the MPI_ namespace.
-        const bool mayBeOwn = frame->function.starts_with("mpi_") && !contains(frame->object + frame->file, "mpi");
-        if (std::string call = mpiCallOf(frame->function); !call.empty() && !mayBeOwn) {
-            return call;
-        }
-    }
-    return {};
+        const bool mayBeOwn = frame.function.starts_with("mpi_") && !contains(frame.object + frame.file, "mpi");
+        return !mayBeOwn && !mpiCallOf(frame.function).empty();
+    });
+    return outermost == frames.rend() ? std::string() : mpiCallOf(outermost->function);
 }
 
 bool reachesMain(const std::vector<Frame>& frames) {

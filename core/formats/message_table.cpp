@@ -100,7 +100,8 @@ public:
     std::string_view operator[](QStringView name) {
         const bool atCut = !terminated_ && match_.capturedEnd(name) == static_cast<qsizetype>(text_.size());
         const std::string_view value = whole(name);
-        if (atCut && value != "0" && !(name == u"signal" && (value.size() > 1 || signalNumberOf(value) > 3))) {
+        const bool cannotGrow = value == "0" || (name == u"signal" && (value.size() > 1 || signalNumberOf(value) > 3));
+        if (atCut && !cannotGrow) {
             cut = true;
             return {};
         }
@@ -198,8 +199,9 @@ void MessageReader::closeBox() {
 bool MessageReader::apply(const Line& line, std::string_view text, std::string_view original, bool box) {
     const QString subject = QString::fromLatin1(text.data(), static_cast<qsizetype>(text.size()));
     for (const MessageRule& rule : family_.rules) {
-        QRegularExpressionMatch match;
-        if (rule.box != box || !contains(text, rule.opener) || !(match = rule.pattern.match(subject)).hasMatch()) {
+        const bool applies = rule.box == box && contains(text, rule.opener);
+        const QRegularExpressionMatch match = applies ? rule.pattern.match(subject) : QRegularExpressionMatch();
+        if (!match.hasMatch()) {
             continue;
         }
         MessageFields fields(match, text, line.terminated);

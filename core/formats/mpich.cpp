@@ -85,7 +85,7 @@ private:
                 return false;
             }
             lead.message.remove_prefix(isFatal ? fatal : abort);
-        } else if (!lead.found && !(announced && announcedRank_ != noRank && !line.text.empty())) {
+        } else if (!lead.found && (!announced || announcedRank_ == noRank || line.text.empty())) {
             return false;
         } else if (!line.terminated && lead.message != "Internal error") {
             noteCutLine(sink_);

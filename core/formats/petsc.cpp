@@ -46,7 +46,7 @@ public:
         torn_ |= contains(lead, prefix);
         std::string_view digits = lead.ends_with(']') ? lead.substr(lead.rfind('[') + 1) : "";
         const Rank rank = takeRank(digits);
-        if (rank == noRank && !(lead.empty() && sink_.labelRank() != noRank)) {
+        if (rank == noRank && (!lead.empty() || sink_.labelRank() == noRank)) {
             return false;
         }
         readText(rank, trimmed(line.text.substr(at + prefix.size())), line);

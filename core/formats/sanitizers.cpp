@@ -287,11 +287,12 @@ private:
         episode->shareOut(sink_);
         const bool several = episode->reports.size() > 1;
         std::unordered_set<std::int64_t> later;
-        for (auto report = episode->reports.rbegin(); report != episode->reports.rend(); ++report) {
-            Draft& draft = report->draft;
+        std::ranges::reverse(episode->reports);
+        for (SanitizerReport& report : episode->reports) {
+            Draft& draft = report.draft;
             const Tool tool = draft.report.tool;
             const bool wentOn = !later.insert(draft.pid).second;
-            draft.report.cutOff = report->needsSummary && !report->summarised && !wentOn;
+            draft.report.cutOff = report.needsSummary && !report.summarised && !wentOn;
             if (tool == Tool::Msan && exitsSeen_) {
                 draft.report.severity = Severity::Fatal;
             }
@@ -304,7 +305,7 @@ private:
                 unconfirmed_.front().legendOwed = false;
                 sendUnconfirmed(unconfirmed_.begin());
             }
-            unconfirmed_.push_back({std::move(draft), !several && report->pc != 0});
+            unconfirmed_.push_back({std::move(draft), !several && report.pc != 0});
         }
     }
 

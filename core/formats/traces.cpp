@@ -125,8 +125,8 @@ bool TraceSorter::addNumbered(const Line& line, std::uint64_t number, std::uint6
     };
     Trace* best = nullptr;
     bool tied = false;
-    for (auto index = recent_.rbegin(); index != recent_.rend(); ++index) {
-        Trace& trace = traces_[*index];
+    for (std::size_t left = recent_.size(); left > 0; --left) {
+        Trace& trace = traces_[recent_[left - 1]];
         if (trace.pcs.size() != number) {
             continue;
         }
@@ -152,13 +152,12 @@ void TraceSorter::addUnnumbered(const Line& line, const SymbolLine& frame, std::
         return std::ranges::all_of(traces_[trace].pcs, isLibraryAddress);
     };
     const auto nearest = std::ranges::min_element(recent_, {}, distance);
+    const bool continues = !recent_.empty() && distance(*nearest) < sameProcessDistance && !traces_[*nearest].ended;
+    const bool noneIsOpen = recent_.empty() || traces_[recent_.back()].ended;
     std::size_t chosen = 0;
-    if (traces_.size() < expected && (recent_.empty() || traces_[recent_.back()].ended)) {
-        chosen = traces_.size();
-        begin();
-    } else if (!recent_.empty() && distance(*nearest) < sameProcessDistance && !traces_[*nearest].ended) {
+    if (continues) {
         chosen = *nearest;
-    } else if (traces_.size() < expected && isLibraryAddress(frame.pc)) {
+    } else if (traces_.size() < expected && (noneIsOpen || isLibraryAddress(frame.pc))) {
         chosen = traces_.size();
         begin();
     } else if (recent_.empty()) {
@@ -285,6 +284,8 @@ void TraceQueue::flush() {
     for (const Round& round : rounds_) {
         std::vector<Draft*> drafts;
         std::vector<const Trace*> traces;
+        drafts.reserve(round.drafts.size());
+        traces.reserve(round.traces.size());
         for (const std::size_t draft : round.drafts) {
             drafts.push_back(&drafts_[draft]);
         }
