@@ -67,7 +67,7 @@ QString Reading::stacksOf(const Found& one) const {
     for (const CaptionedStack& stack : one.report.stacks) {
         QStringList frames;
         for (const Frame& frame : stacks_.at(static_cast<std::size_t>(stack.frames))) {
-            const std::string place = placeOf(frame);
+            const std::string place = frame.offsetInFunction ? std::string(baseName(frame.object)) : placeOf(frame);
             frames << toQString(frame.function + (place.empty() ? "" : "@" + place));
         }
         stacks << (stack.caption.empty() ? "" : toQString(stack.caption) + ": ") + frames.join(" < ");
