@@ -153,6 +153,7 @@ private:
     }
 
     void sendPaired() {
+        sorter_.judgeTies();
         for (std::size_t i = 0; i < paired_.size(); ++i) {
             attachTrace(paired_[i], sorter_.traces()[i], sanitizerGrammar, sink_);
             paired_[i].send(sink_);

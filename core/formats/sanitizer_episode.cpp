@@ -239,7 +239,7 @@ private:
     }
 
     void claimRegions(const Trace& trace, SanitizerReport* report) {
-        for (const std::uint64_t pc : trace.pcs) {
+        for (const std::uint64_t pc : std::span(trace.pcs).first(trace.tied ? 1 : trace.pcs.size())) {
             if (!isFixedAddress(pc)) {
                 SanitizerReport*& owner = regions_.try_emplace(pc >> regionBits, report).first->second;
                 owner =
@@ -325,6 +325,7 @@ private:
 } // namespace
 
 void SanitizerEpisode::shareOut(ReportSink& sink) {
+    sorter.judgeTies();
     if (reports.size() == 1) {
         readInOrder(*this, sink);
     } else {

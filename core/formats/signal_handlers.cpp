@@ -52,6 +52,7 @@ private:
             sink_.damaged("the report of a signal is cut off");
             return;
         }
+        draft.report.stackUncertain = backtrace.trace.uncertain;
         if (!backtrace.trace.pcs.empty()) {
             attachTrace(draft, backtrace.trace, handlerLineGrammar, sink_);
         }
@@ -119,26 +120,28 @@ private:
     }
 
     void giveFrame(const Line& line, const SymbolLine& frame, bool numbered) {
-        std::erase_if(owed_, [&](const auto& name) { return backtraces_.find(name) == nullptr; });
-        // A process with no frame yet may own any address; one whose frames are all far away is the least likely.
-        const auto doubt = [&](const NamedBacktraces::Name& name) {
-            const Trace& trace = backtraces_.find(name)->trace;
-            return trace.pcs.empty() ? sameProcessDistance
-                                     : std::min(trace.distanceTo(frame.pc), sameProcessDistance + 1);
+        // After a wrong choice, a process that has ended can stand here in another's place.
+        Trace ended;
+        const auto traceOf = [&](const NamedBacktraces::Name& name) -> Trace& {
+            auto* backtrace = backtraces_.find(name);
+            return backtrace == nullptr ? ended : backtrace->trace;
         };
-        if (owed_.empty()) {
-            return;
-        }
+        const auto doubt = [&](const NamedBacktraces::Name& name) { return traceOf(name).doubtOf(frame.pc); };
         const auto best = std::min_element(owed_.rbegin(), owed_.rend(),
                                            [&](const auto& a, const auto& b) { return doubt(a) < doubt(b); });
-        Trace& trace = backtraces_.find(*best)->trace;
-        const bool tied =
-            std::ranges::any_of(owed_, [&](const auto& name) { return name != *best && doubt(name) == doubt(*best); });
+        Trace& trace = traceOf(*best);
+        bool tied = guessed_ && doubt(*best) >= sameProcessDistance;
+        for (const NamedBacktraces::Name& name : owed_) {
+            if (name != *best && doubt(name) == doubt(*best)) {
+                tied = traceOf(name).uncertain = true;
+            }
+        }
         trace.uncertain |= tied;
         if (!tied || numbered) {
             trace.add(line.text, frame.pc, frame.body);
         }
         owed_.erase(std::next(best).base());
+        guessed_ = (guessed_ || tied) && !owed_.empty();
     }
 
     bool readWords(const NamedBacktraces::Name& name, std::string_view said, const Line& line) {
@@ -175,6 +178,7 @@ private:
     ReportSink& sink_;
     NamedBacktraces backtraces_;
     std::vector<NamedBacktraces::Name> owed_; ///< Have written a frame's number, and not yet its text.
+    bool guessed_ = false;                    ///< So owed_ may name the wrong ones.
     LibraryHint library_;
 };
 

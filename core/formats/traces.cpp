@@ -66,6 +66,14 @@ std::uint64_t Trace::distanceTo(std::uint64_t pc) const {
     return nearest;
 }
 
+std::uint64_t Trace::doubtOf(std::uint64_t pc) const {
+    const auto isOfItsSort = [&](std::uint64_t own) {
+        return !isFixedAddress(own) && !isFixedAddress(pc) && isLibraryAddress(own) == isLibraryAddress(pc);
+    };
+    const bool comparable = std::ranges::any_of(std::span(pcs).last(std::min(pcs.size(), traceWindow)), isOfItsSort);
+    return std::min(distanceTo(pc), sameProcessDistance + (comparable ? 1 : 0));
+}
+
 bool Trace::passes(const Frame& place) const {
     const std::string wanted = placeOf(place);
     for (std::string_view rest = bodies; !wanted.empty() && skipPast(rest, wanted);) {
@@ -120,30 +128,38 @@ bool TraceSorter::addNumbered(const Line& line, std::uint64_t number, std::uint6
         return true;
     }
     // The best candidate is near the frame's address; failing that it is not ended; failing that it grew last.
-    const auto rankOf = [&](const Trace& trace) {
-        return std::pair(std::min(trace.distanceTo(pc), sameProcessDistance), trace.ended);
-    };
-    Trace* best = nullptr;
-    bool tied = false;
-    for (std::size_t left = recent_.size(); left > 0; --left) {
-        Trace& trace = traces_[recent_[left - 1]];
-        if (trace.pcs.size() != number) {
-            continue;
-        }
-        if (best == nullptr || rankOf(trace) < rankOf(*best)) {
-            best = &trace;
-            tied = false;
-        } else if (rankOf(trace) == rankOf(*best) && trace.bodies != best->bodies) {
-            tied = true;
-        }
-    }
-    if (best == nullptr) {
+    std::vector<std::size_t> candidates;
+    std::copy_if(recent_.rbegin(), recent_.rend(), std::back_inserter(candidates),
+                 [&](std::size_t trace) { return traces_[trace].pcs.size() == number; });
+    if (candidates.empty()) {
         return number > limits::framesInStack;
     }
-    best->uncertain |= tied;
-    best->ended = false;
-    extend(static_cast<std::size_t>(best - traces_.data()), line, pc, body);
+    const std::size_t best = *std::ranges::min_element(
+        candidates, {}, [&](std::size_t trace) { return std::pair(traces_[trace].doubtOf(pc), traces_[trace].ended); });
+    for (const std::size_t rival : candidates) {
+        if (rival != best && traces_[rival].doubtOf(pc) == traces_[best].doubtOf(pc)) {
+            ties_.push_back({best, rival, number});
+            bytes_ += sizeof(Tie);
+        }
+    }
+    traces_[best].ended = false;
+    extend(best, line, pc, body);
     return true;
+}
+
+void TraceSorter::judgeTies() {
+    for (const Tie& tie : ties_) {
+        Trace& chosen = traces_[tie.chosen];
+        Trace& rival = traces_[tie.rival];
+        // A trace that seemed to have ended, and never grew again, was no rival.
+        if (!rival.ended || rival.pcs.size() > tie.frame) {
+            chosen.tied = rival.tied = true;
+            if (!areOneStack({&chosen, &rival})) {
+                chosen.uncertain = rival.uncertain = true;
+            }
+        }
+    }
+    ties_.clear();
 }
 
 void TraceSorter::addUnnumbered(const Line& line, const SymbolLine& frame, std::size_t expected) {
@@ -281,6 +297,7 @@ void TraceQueue::flushIfStale(const Line& line) {
 }
 
 void TraceQueue::flush() {
+    sorter_.judgeTies();
     for (const Round& round : rounds_) {
         std::vector<Draft*> drafts;
         std::vector<const Trace*> traces;

@@ -10,6 +10,9 @@ struct Trace {
     void add(std::string_view line, std::uint64_t pc, std::string_view body);
     /// How far the nearest of its last frames is from `pc`, among addresses that differ by process.
     std::uint64_t distanceTo(std::uint64_t pc) const;
+    /// Low if `pc` is near one of its addresses, sameProcessDistance if they tell nothing, and more if they speak
+    /// against it.
+    std::uint64_t doubtOf(std::uint64_t pc) const;
     /// One of its frames is at this line of source.
     bool passes(const Frame& place) const;
 
@@ -17,7 +20,8 @@ struct Trace {
     std::string bodies;             ///< Without frame numbers and load addresses, so equal stacks have equal bodies.
     std::vector<std::uint64_t> pcs; ///< One a frame; 0 where the format gives none.
     bool ended = false;
-    bool uncertain = false;
+    bool tied = false;      ///< One of its frames could have been another trace's.
+    bool uncertain = false; ///< And that would have made a difference.
 };
 
 /// Addresses within this distance are taken for one process's: each maps its libraries together, at a random place.
@@ -39,6 +43,9 @@ public:
     /// A line that ends a stack has come. False if none was open.
     bool end();
 
+    /// Call before using the traces.
+    void judgeTies();
+
     bool anyOpen() const { return open_ > 0; }
     std::size_t bytes() const { return bytes_; }
     const std::vector<Trace>& traces() const { return traces_; }
@@ -47,7 +54,14 @@ private:
     void begin();
     void extend(std::size_t trace, const Line& line, std::uint64_t pc, std::string_view body);
 
+    struct Tie {
+        std::size_t chosen;
+        std::size_t rival;
+        std::size_t frame;
+    };
+
     std::vector<Trace> traces_;
+    std::vector<Tie> ties_;
     std::vector<std::size_t> recent_; ///< The traces that grew last, the latest at the end.
     std::size_t open_ = 0;
     std::size_t bytes_ = 0;
