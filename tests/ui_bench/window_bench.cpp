@@ -10,6 +10,7 @@
 #include <QElapsedTimer>
 
 #include <cstdio>
+#include <ctime>
 
 namespace {
 
@@ -22,8 +23,10 @@ void waitForRest() {
     }
 }
 
+/// The processor time, of all threads together, tells a slow window from a busy machine.
 void measure(const char* name, int target, int rounds, const std::function<void(int)>& step) {
     std::vector<double> times;
+    const std::clock_t before = std::clock();
     for (int round = 0; round < rounds; ++round) {
         QElapsedTimer clock;
         clock.start();
@@ -31,8 +34,9 @@ void measure(const char* name, int target, int rounds, const std::function<void(
         waitForRest();
         times.push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
     }
+    const double processor = 1000.0 * static_cast<double>(std::clock() - before) / CLOCKS_PER_SEC / rounds;
     std::sort(times.begin(), times.end());
-    std::printf("%-36s %8.1f %8.1f %8d\n", name, times[times.size() / 2], times.back(), target);
+    std::printf("%-36s %8.1f %8.1f %8.1f %8d\n", name, times[times.size() / 2], times.back(), processor, target);
 }
 
 } // namespace
@@ -62,7 +66,8 @@ int main(int argc, char** argv) {
     ui::MatrixPanel& matrix = *window.runPage().matrix;
     const Rank ranks = inspection.opened().run->rankCount;
     const int rows = matrix.list().model()->rowCount();
-    std::printf("%d ranks, %d rows\n%-36s %8s %8s %8s\n", ranks, rows, "milliseconds", "median", "worst", "target");
+    std::printf("%d ranks, %d rows\n%-36s %8s %8s %8s %8s\n", ranks, rows, "milliseconds", "median", "worst",
+                "mean CPU", "target");
     measure("repaint the whole window", 16, 21, [&](int) { window.repaint(); });
     measure("select an issue", 100, std::min(rows, 21),
             [&](int round) { matrix.list().choose(matrix.list().model()->index((round + 1) % rows, 0)); });

@@ -28,8 +28,10 @@ IssueList::IssueList(Inspection& inspection) : inspection_(inspection), sorted_(
 
     connect(&inspection, &Inspection::shownChanged, this, &IssueList::showRows);
     connect(&inspection, &Inspection::issueChanged, this, &IssueList::followInspection);
-    connect(this, &QTreeView::expanded, this,
-            [this](const QModelIndex& index) { openRows_.insert(issuesAt(index).front()->id); });
+    connect(this, &QTreeView::expanded, this, [this](const QModelIndex& index) {
+        openRows_.insert(issuesAt(index).front()->id);
+        fitColumns();
+    });
     connect(this, &QTreeView::collapsed, this,
             [this](const QModelIndex& index) { openRows_.erase(issuesAt(index).front()->id); });
     connect(this, &QTreeView::clicked, this, [this] { inspection_.narrowTo(noProcess); });
@@ -114,9 +116,11 @@ void IssueList::publishSelection() {
 
 void IssueList::fitColumns() {
     const int letter = fontMetrics().averageCharWidth();
+    // On a wide screen, the titles would else stand far from the rest of their rows.
+    const int spare = std::max(0, width() - 130 * letter) / 6;
     for (const int column : {IssueModel::Where, IssueModel::Ranks, IssueModel::Count, IssueModel::State}) {
         const int least = column == IssueModel::State ? 11 * letter : header()->sectionSizeHint(column) - letter;
-        setColumnWidth(column, std::max(least, std::min(sizeHintForColumn(column), width() / 5)));
+        setColumnWidth(column, std::max(least, std::min(sizeHintForColumn(column), width() / 5)) + spare);
     }
 }
 

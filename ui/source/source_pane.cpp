@@ -58,6 +58,7 @@ SourcePane::SourcePane(Inspection& inspection, QString& editorCommand)
     connect(&inspection, &Inspection::issueChanged, this, &SourcePane::followIssue);
     connect(&inspection, &Inspection::shownChanged, this, &SourcePane::showMarks);
     connect(&inspection, &Inspection::runChanged, this, [this] {
+        colours_.clear();
         history_.clear();
         position_ = 0;
     });
@@ -156,10 +157,10 @@ void SourcePane::present(const SourcePointer& source) {
     if (source->path.empty()) {
         folder_->setText(tr("as kept in the index"));
     }
-    if (frame.line > source->lineCount()) {
+    if (frame.line > 0 && trimmed(source->line(frame.line)).empty()) {
         warnings_->post(
             u"changed"_s, Glyph::Warning,
-            tr("This file has no line %1: it has changed since the run, or is another file.").arg(frame.line),
+            tr("This file has no code at line %1: it has changed since the run, or is another file.").arg(frame.line),
             {{tr("Locate…"), [this] { locate->trigger(); }}});
     } else if (!source->warning.empty()) {
         warnings_->post(u"changed"_s, Glyph::Warning, toQString(source->warning));
@@ -198,9 +199,16 @@ void SourcePane::explainAbsence(const Source& source) {
 
 void SourcePane::highlight() {
     const SourceTheme look = theme().dark ? SourceTheme::Dark : SourceTheme::Light;
+    if (const auto known = colours_.find({source_, look}); known != colours_.end()) {
+        highlighting_.abandon();
+        view_->setHighlighting(known->second);
+        return;
+    }
     highlighting_.start([source = source_, name = std::string(baseName(recordedFile_)),
                          look] { return highlightSource(name, source->text, look); },
-                        [this](const Highlighting& highlighting) { view_->setHighlighting(highlighting); });
+                        [this, look](Highlighting highlighting) {
+                            view_->setHighlighting(colours_[{source_, look}] = std::move(highlighting));
+                        });
 }
 
 void SourcePane::showMarks() {

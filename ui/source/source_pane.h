@@ -60,6 +60,7 @@ private:
     std::optional<Visit> visit_; ///< Empty for an issue with no location.
     SourcePointer source_;       ///< What the view holds.
     std::string recordedFile_;   ///< The logs' name for it.
+    std::map<std::pair<SourcePointer, SourceTheme>, Highlighting> colours_;
     Background highlighting_;
     Background learning_;
 };

@@ -9,6 +9,48 @@
 #include <algorithm>
 
 namespace rankscope::ui {
+namespace {
+
+/// `lender` is null, or shows the same ranks of the same run.
+std::shared_ptr<Shown> shownFrom(const Wish& wish, const Shown* lender) {
+    auto shown = std::make_shared<Shown>();
+    const Run& run = *wish.open.run;
+    shown->view = applyFilter(wish.open.run, wish.filter, wish.open.marks);
+    const std::vector<Issue>& issues = shown->view.issues;
+
+    shown->facts.resize(issues.size());
+    std::vector<std::size_t> missing;
+    for (std::size_t i = 0; i < issues.size(); ++i) {
+        shown->indexOfId.emplace(issues[i].id, i);
+        if (lender != nullptr && lender->indexOfId.contains(issues[i].id)) {
+            shown->facts[i] = lender->facts[lender->indexOfId.at(issues[i].id)];
+        } else {
+            missing.push_back(i);
+        }
+    }
+    QtConcurrent::blockingMap(missing, [&](std::size_t i) {
+        const Issue& issue = issues[i];
+        QString ranks = toQString(describeRanks(run, issue));
+        ranks.replace(toQString(issue.ranks.toShortString()), briefRanks(issue.ranks));
+        shown->facts[i] = {ranks, describeLeak(run, issue), callerCount(run, issue)};
+    });
+
+    shown->byRank =
+        lender != nullptr ? lender->byRank : std::make_shared<RankColumns>(columnsByRank(run, wish.filter.ranks));
+    shown->columns =
+        wish.byClass ? std::make_shared<const RankColumns>(columnsByClass(*shown->byRank, issues)) : shown->byRank;
+
+    if (const auto& baseline = wish.baseline) {
+        shown->diff = diffViews(applyFilter(baseline->run, wish.filter, baseline->marks), shown->view,
+                                baseline->sources->lines(), wish.open.sources->lines());
+        for (const Issue& issue : shown->diff->added) {
+            shown->addedIds.insert(issue.id);
+        }
+    }
+    return shown;
+}
+
+} // namespace
 
 const Issue* Shown::find(const std::string& id) const {
     const auto found = indexOfId.find(id);
@@ -30,41 +72,14 @@ bool Shown::hasRowsOf(const Shown& other) const {
 }
 
 ShownPointer computeShown(const Wish& wish, const ShownPointer& previous) {
-    auto shown = std::make_shared<Shown>();
-    const Run& run = *wish.open.run;
-    shown->view = applyFilter(wish.open.run, wish.filter, wish.open.marks);
-    const std::vector<Issue>& issues = shown->view.issues;
-    const bool sameRanks =
-        previous && previous->view.run == wish.open.run && previous->view.filter.ranks == wish.filter.ranks;
-
-    shown->facts.resize(issues.size());
-    std::vector<std::size_t> missing;
-    for (std::size_t i = 0; i < issues.size(); ++i) {
-        shown->indexOfId.emplace(issues[i].id, i);
-        if (sameRanks && previous->indexOfId.contains(issues[i].id)) {
-            shown->facts[i] = previous->facts[previous->indexOfId.at(issues[i].id)];
-        } else {
-            missing.push_back(i);
-        }
-    }
-    QtConcurrent::blockingMap(missing, [&](std::size_t i) {
-        const Issue& issue = issues[i];
-        QString ranks = toQString(describeRanks(run, issue));
-        ranks.replace(toQString(issue.ranks.toShortString()), briefRanks(issue.ranks));
-        shown->facts[i] = {ranks, describeLeak(run, issue), callerCount(run, issue)};
-    });
-
-    shown->byRank = sameRanks ? previous->byRank : std::make_shared<RankColumns>(columnsByRank(run, wish.filter.ranks));
-    shown->columns =
-        wish.byClass ? std::make_shared<const RankColumns>(columnsByClass(*shown->byRank, issues)) : shown->byRank;
-
-    if (const auto& baseline = wish.baseline) {
-        shown->diff = diffViews(applyFilter(baseline->run, wish.filter, baseline->marks), shown->view,
-                                baseline->sources->lines(), wish.open.sources->lines());
-        for (const Issue& issue : shown->diff->added) {
-            shown->addedIds.insert(issue.id);
-        }
-    }
+    const bool sameRun = previous && previous->view.run == wish.open.run;
+    const ShownPointer whole =
+        sameRun ? previous->whole : shownFrom({.open = wish.open, .filter = {.withNoise = true}}, nullptr);
+    const bool sameRanks = sameRun && previous->view.filter.ranks == wish.filter.ranks;
+    const std::shared_ptr<Shown> shown = shownFrom(wish, wish.filter.ranks.empty() ? whole.get()
+                                                         : sameRanks               ? previous.get()
+                                                                                   : nullptr);
+    shown->whole = whole;
     return shown;
 }
 

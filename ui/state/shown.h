@@ -32,6 +32,8 @@ struct Shown {
     std::shared_ptr<const RankColumns> columns; ///< byRank, or its classes.
     std::optional<Diff> diff;
     std::set<std::string> addedIds;
+    /// The run with no filter, which lends its facts and columns to every view of all ranks. Null in that one itself.
+    std::shared_ptr<const Shown> whole;
 
     const Issue* find(const std::string& id) const;
     /// The position of the row that holds the issue; past the end if none does.

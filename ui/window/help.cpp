@@ -12,13 +12,13 @@
 namespace rankscope::ui {
 namespace {
 
-void addShortcutRows(const QMenu& menu, OutlineRow& group) {
+void addShortcutRows(const QMenu& menu, OutlineRow& group, const QString& prefix = {}) {
     for (const QAction* action : menu.actions()) {
         if (action->menu() != nullptr) {
-            addShortcutRows(*action->menu(), group);
+            addShortcutRows(*action->menu(), group, action->iconText() + u" › "_s);
         } else if (!action->shortcut().isEmpty()) {
             const QString keys = QKeySequence::listToString(action->shortcuts(), QKeySequence::NativeText);
-            group.children.push_back({.cells = {{action->text().remove(u'&')}, {keys, {.dim = true}}}});
+            group.children.push_back({.cells = {{prefix + action->text().remove(u'&')}, {keys, {.dim = true}}}});
         }
     }
 }

@@ -65,7 +65,7 @@ private Q_SLOTS:
         Desk desk;
         test::writeFile(desk.path("short/io.c"), "int x;\n");
         desk.open(desk.copyRun("showcase"), desk.path("short"));
-        VERIFY_HOLDS(desk.labels(), "has no line 64");
+        VERIFY_HOLDS(desk.labels(), "no code at line 64");
     }
 
     void splitsTheEditorCommandBeforeFillingItIn() {
