@@ -4,6 +4,8 @@
 #include "core/analysis/rank_columns.h"
 #include "ui/state/open_run.h"
 
+#include <QString>
+
 #include <unordered_map>
 
 namespace rankscope::ui {
