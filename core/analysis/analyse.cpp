@@ -189,6 +189,12 @@ void analyse(Run& run, const AnalysisOptions& options) {
     describeFiles(run, *tables, scope, identities, numbers);
 
     Grouping grouping = groupIntoIssues(run, hits, judgeRoles(run, hits));
+    for (Issue& issue : grouping.issues) {
+        if (endedWell && issue.kind == kinds::waiting) {
+            issue.noise = true;
+            issue.noiseReason = "It is a sample of a job that went on, and ended well.";
+        }
+    }
     const std::vector<Event> events = eventsOf(run, grouping);
     run.verdict = verdictOf(run, grouping, events, endedWell);
     foldAndOrder(run, events, grouping);

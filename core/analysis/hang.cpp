@@ -121,8 +121,8 @@ Standstill standstillOf(const Run& run, const Grouping& grouping) {
         phrases.push_back("the rest are in " + counted(groups.size() - mostNamed, "other place"));
     }
     standstill.text = capitalised(joined(phrases, "; ")) + ".";
-    standstill.moving = !moved.empty();
-    if (standstill.moving) {
+    standstill.stuck = sampledTwice && moved.empty();
+    if (!moved.empty()) {
         standstill.text += " " + capitalised(describeProcesses(run, moved, false)) +
                            " moved between two samples, so the job may be slow rather than stuck.";
     } else if (sampledTwice) {

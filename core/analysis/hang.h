@@ -9,7 +9,7 @@ struct Standstill {
     std::string text; ///< Empty if no stack shows it.
     RankSet apart;    ///< The few that stand elsewhere while the rest wait in MPI.
     bool sampled = false;
-    bool moving = false; ///< Two samples of a process differ: the job may be slow rather than stuck.
+    bool stuck = false; ///< There are two samples, and no process moved between them.
     std::vector<Evidence> evidence;
 };
 

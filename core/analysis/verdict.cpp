@@ -43,7 +43,7 @@ public:
             }
         } else if (standstill.sampled && !standstill.text.empty() && !endedWell) {
             verdict_.outcome = Outcome::Hung;
-            say(standstill.moving ? "" : "The job hangs.");
+            say(standstill.stuck ? "The job hangs." : "");
             writeStandstill(standstill);
         } else if (const Testimony* exit = checkersExit()) {
             verdict_.outcome = Outcome::Errors;

@@ -99,11 +99,20 @@ private Q_SLOTS:
     }
 
     void tellsStuckFromSlow() {
+        QCOMPARE(verdictOn({{"rank.0/a", sampleAt(7, 20)}}), "Rank 0 is in step (tide.c:20).");
         QCOMPARE(verdictOn({{"rank.0/a", sampleAt(7, 20)}, {"rank.0/b", sampleAt(7, 20)}}),
                  "The job hangs. Rank 0 is in step (tide.c:20). No rank moved between two samples.");
         QCOMPARE(verdictOn({{"rank.0/a", sampleAt(7, 20)}, {"rank.0/b", sampleAt(7, 21)}}),
                  "Rank 0 is in step (tide.c:21). Rank 0 moved between two samples, so the job may be slow rather than "
                  "stuck.");
+    }
+
+    void aSampleOfAJobThatEndedWellIsNoIssue() {
+        const RunPointer run =
+            RunFolder({{"rank.0/a", sampleAt(7, 20)}, {"sacct.txt", "JobID|State|ExitCode\n8812|COMPLETED|0:0\n"}})
+                .load();
+        QCOMPARE(issueLines(*run), QStringList{"gdb waiting tide.c:20 ranks=0 processes=1 noise"});
+        QCOMPARE(run->verdict.outcome, Outcome::Clean);
     }
 
     void namesIndependentCauses() {
