@@ -16,7 +16,7 @@ qt_add_resources(rankscope_core tables PREFIX / BASE ${resources} FILES ${tables
 
 # A cache is valid only for the readers that wrote it.
 file(GLOB readers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    formats/* input/* model/* store/* load/file_reader.* ${resources}/rules/*)
+    formats/* input/* model/* store/* load/file_* load/lanes.* ${resources}/rules/*)
 list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/ OUTPUT_VARIABLE reader_paths)
 set(sum ${CMAKE_CURRENT_BINARY_DIR}/readers.sum)
 add_custom_command(OUTPUT ${sum} DEPENDS ${reader_paths} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}

@@ -93,7 +93,7 @@ std::vector<std::string> messagesOf(const Run& run, const Hit& hit) {
     std::string_view numbers = run.store->files[hit.file].numbersOf(hit.occurrence);
     std::vector<std::string> messages;
     for (const std::string& pattern : run.store->catalog.report(hit.report).messages) {
-        messages.push_back(fillNumbers(pattern, numbers));
+        fillNumbers(pattern, numbers, messages.emplace_back());
     }
     return messages;
 }

@@ -78,7 +78,7 @@ public:
             }
             const std::size_t end = xmlElementEnd(rest.substr(0, longestBlockElement), name);
             const std::size_t lineEnd = rest.substr(std::min(end, rest.size()), 1) == "\r" ? end + 1 : end;
-            position.line += countLineEnds(bytes.substr(counted, begin - counted));
+            position.line += countOf('\n', bytes.substr(counted, begin - counted));
             counted = begin;
             // Whatever is not plain is left for the lines.
             if (end == std::string_view::npos || rest.substr(lineEnd, 1) != "\n" ||

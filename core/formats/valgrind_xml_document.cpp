@@ -1,7 +1,7 @@
 #include "core/formats/valgrind_xml_document.h"
 
 #include "core/formats/valgrind_xml_element.h"
-#include "core/model/limits.h"
+#include "core/formats/valgrind_xml_shapes.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -25,12 +25,6 @@ constexpr auto worldRankVariables = std::to_array<std::string_view>(
 
 bool isOneOf(std::span<const std::string_view> names, std::string_view name) {
     return std::find(names.begin(), names.end(), name) != names.end();
-}
-
-std::uint64_t uniqueOf(pugi::xml_node node) {
-    std::string_view text = node.child_value("unique");
-    skip(text, "0x");
-    return parseNumber(text, 16).value_or(UINT64_MAX);
 }
 
 /// Siblings are flat: a stack belongs to the text just before it, and many texts have none.
@@ -108,6 +102,23 @@ void describeXmlError(pugi::xml_node node, Report& report) {
     report.severity = kinds::isLeak(report.kind) ? Severity::Warning : Severity::Error;
 }
 
+XmlError errorOfXml(std::string_view name, const ValgrindXmlElement& parsed) {
+    const pugi::xml_node node = parsed.root();
+    XmlError error{.unique = xmlUniqueOf(node.child_value("unique"))};
+    Report& report = error.report;
+    std::span<const StackId> stacks = parsed.stacks();
+    collectXmlParts(node, stacks, report);
+    if (name == "fatal_signal") {
+        describeFatalSignal(node, report);
+    } else {
+        describeXmlError(node, report);
+        report.kind = name == "clientmsg" ? "client-message" : report.kind;
+        report.severity = name == "error" ? report.severity : Severity::Warning;
+    }
+    error.leakedBytes = kinds::isLeak(report.kind) ? valgrindNumber(node.child("xwhat").child_value("leakedbytes")) : 0;
+    return error;
+}
+
 std::string joinedArguments(pugi::xml_node list, bool withProgram) {
     std::string text = withProgram ? list.child_value("exe") : "";
     for (const pugi::xml_node argument : list.children("arg")) {
@@ -180,39 +191,42 @@ void ValgrindXmlDocument::readCutOff(std::string_view name, std::string_view ele
 
 bool ValgrindXmlDocument::readElement(std::string_view name, std::string_view element, Position position, bool cutOff) {
     thread_local ValgrindXmlElement parsed;
-    if (!parsed.parse(element, sink_) || parsed.root().child("error")) {
+    thread_local XmlErrorShapes shapes;
+    if (!parsed.cutOutStacks(element, sink_)) {
         return false;
     }
-    const pugi::xml_node node = parsed.root();
-    if (name != "error" && isOneOf(xmlHeaderElements, name)) {
-        readHeader(name, node);
+    const bool isError = name == "error";
+    if (XmlError* known = isError ? shapes.recall(parsed.rest(), parsed.stacks()) : nullptr) {
+        send(*known, element, position, cutOff);
         return true;
     }
-    announce();
-    if (name == "errorcounts") {
-        readCounts(node);
-        return true;
+    if (!parsed.parseRest(sink_) || parsed.root().child("error")) {
+        return false;
     }
-    Report report{.tool = tool_, .cutOff = cutOff};
-    std::span<const StackId> stacks = parsed.stacks();
-    collectXmlParts(node, stacks, report);
-    if (name == "fatal_signal") {
-        describeFatalSignal(node, report);
+    if (isOneOf(xmlHeaderElements, name)) {
+        readHeader(name, parsed.root());
+    } else if (name == "errorcounts") {
+        announce();
+        readCounts(parsed.root());
     } else {
-        describeXmlError(node, report);
-        report.kind = name == "clientmsg" ? "client-message" : report.kind;
-        report.severity = name == "error" ? report.severity : Severity::Warning;
-    }
-    const bool leak = kinds::isLeak(report.kind);
-    const OccurrenceId occurrence =
-        sink_.report(report, {.writer = writer(),
-                              .position = position,
-                              .text = element,
-                              .bytes = leak ? valgrindNumber(node.child("xwhat").child_value("leakedbytes")) : 0});
-    if (!leak && name == "error") {
-        errors_.emplace_back(uniqueOf(node), occurrence);
+        XmlError error = errorOfXml(name, parsed);
+        if (isError) {
+            shapes.remember(parsed.rest(), error);
+        }
+        send(error, element, position, cutOff);
     }
     return true;
+}
+
+void ValgrindXmlDocument::send(XmlError& error, std::string_view element, Position position, bool cutOff) {
+    announce();
+    error.report.tool = tool_;
+    error.report.cutOff = cutOff;
+    const OccurrenceId occurrence = sink_.report(
+        error.report, {.writer = writer(), .position = position, .text = element, .bytes = error.leakedBytes});
+    if (error.unique != UINT64_MAX && !kinds::isLeak(error.report.kind)) {
+        errors_.emplace_back(error.unique, occurrence);
+    }
 }
 
 void ValgrindXmlDocument::readHeader(std::string_view name, pugi::xml_node node) {
@@ -257,7 +271,7 @@ void ValgrindXmlDocument::readCounts(pugi::xml_node node) {
     }
     std::sort(errors_.begin(), errors_.end());
     for (const pugi::xml_node pair : node.children("pair")) {
-        const std::uint64_t unique = uniqueOf(pair);
+        const std::uint64_t unique = xmlUniqueOf(pair.child_value("unique"));
         const auto error = std::lower_bound(errors_.begin(), errors_.end(), std::pair(unique, OccurrenceId{}));
         if (error != errors_.end() && error->first == unique) {
             sink_.setCount(error->second, pair.child("count").text().as_uint());

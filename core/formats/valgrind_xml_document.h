@@ -8,6 +8,8 @@ class xml_node;
 
 namespace rankscope {
 
+struct XmlError;
+
 /// Gives meaning to the top-level elements of one stream of Valgrind's XML, protocols 4 to 6.
 class ValgrindXmlDocument {
 public:
@@ -43,6 +45,7 @@ private:
     };
 
     bool readElement(std::string_view name, std::string_view element, Position position, bool cutOff);
+    void send(XmlError& error, std::string_view element, Position position, bool cutOff);
     void readHeader(std::string_view name, pugi::xml_node node);
     void readQualifier(std::string_view variable, std::string_view value);
     void readCounts(pugi::xml_node node);

@@ -62,7 +62,7 @@ Frame frameOfXml(pugi::xml_node frame) {
 
 } // namespace
 
-bool ValgrindXmlElement::parse(std::string_view element, ReportSink& sink) {
+bool ValgrindXmlElement::cutOutStacks(std::string_view element, ReportSink& sink) {
     constexpr std::string_view closing = "</stack>";
     stacks_.clear();
     rest_.clear();
@@ -79,6 +79,10 @@ bool ValgrindXmlElement::parse(std::string_view element, ReportSink& sink) {
         done = end + closing.size();
     }
     rest_ += element.substr(done);
+    return true;
+}
+
+bool ValgrindXmlElement::parseRest(ReportSink& sink) {
     if (!loadXml(tree_, rest_) && !loadXml(tree_, withTextEscaped(rest_))) {
         return false;
     }
@@ -117,8 +121,15 @@ std::uint64_t ValgrindXmlElement::hashWithoutAddresses(std::string_view stack) {
     constexpr std::string_view opening = "<ip>0x";
     masked_ = stack;
     for (auto at = scanFor(stack, opening); at != notFound; at = scanFor(stack, opening, at)) {
-        for (at += opening.size(); at < stack.size() && stack[at] != '<'; ++at) {
-            masked_[at] = 'f';
+        // Eight bytes at once: with three digits or more, they reach no further than the end of "</ip>".
+        at += opening.size();
+        constexpr std::string_view blanks = "________";
+        if (at + blanks.size() <= stack.size() && isHexDigit(stack[at + 2])) {
+            std::memcpy(&masked_[at], blanks.data(), blanks.size());
+            at += blanks.size();
+        }
+        for (; at < stack.size() && isHexDigit(stack[at]); ++at) {
+            masked_[at] = '_';
         }
     }
     return hashOf(masked_);

@@ -10,9 +10,12 @@ namespace rankscope {
 /// they are cut out and looked up by a hash, and pugixml gets the small rest, with `<stack/>` in each one's place.
 class ValgrindXmlElement {
 public:
-    /// False if it is not well-formed, even after escaping what Valgrind leaves unescaped.
-    bool parse(std::string_view element, ReportSink& sink);
+    /// False if a stack is not well-formed.
+    bool cutOutStacks(std::string_view element, ReportSink& sink);
+    /// False if the rest is not well-formed, even after escaping what Valgrind leaves unescaped.
+    bool parseRest(ReportSink& sink);
 
+    std::string_view rest() const { return rest_; }
     pugi::xml_node root() const { return tree_.first_child(); }
     /// In the order of their places.
     const std::vector<StackId>& stacks() const { return stacks_; }

@@ -16,6 +16,9 @@ bool isCoreFile(std::string_view head) {
 
 bool looksBinary(std::string_view bytes) {
     bytes = bytes.substr(0, 4096);
+    if (bytes.find('\0') == std::string_view::npos) {
+        return false;
+    }
     std::size_t controls = 0;
     std::size_t nulRuns = 0;
     for (std::size_t i = 1; i < bytes.size(); ++i) {

@@ -32,7 +32,9 @@ bool followsASubscript(std::string_view text) {
 } // namespace
 
 void LabelSplitter::split(std::string_view line) {
-    if (!line.empty() && (isDigit(line.front()) || line.front() == '[') && takeTimeStamp(line)) {
+    constexpr std::size_t shortestTimeStamp = 8;
+    if (line.size() >= shortestTimeStamp && (line[0] == '[' || line[2] == ':' || line[4] == '-') &&
+        takeTimeStamp(line)) {
         timeStamps_ = true;
     }
     if (!harnessPrefix_.empty() && !skip(line, harnessPrefix_) && line == trimmed(harnessPrefix_)) {
@@ -105,8 +107,9 @@ std::optional<Label> LabelSplitter::takeLabel(std::string_view& text) {
         // No launcher puts a number before Open MPI's tag.
         if (std::string_view tagged = rest; underCTest_ || (rest.starts_with('[') && takeTagLabel(tagged))) {
             text = rest;
-        } else {
-            test.reset();
+        } else if (pattern_.empty() || !pattern_.matchLabel(text)) {
+            text = rest;
+            return test;
         }
     }
     std::optional<Label> label;
@@ -116,12 +119,10 @@ std::optional<Label> LabelSplitter::takeLabel(std::string_view& text) {
         text.remove_prefix(match->length);
     } else if (text.empty() || text.front() == '=' || text.front() == '<') {
         // Valgrind's lines, the commonest by far, need no further look.
-    } else if ((label = takeColonLabel(text))) {
-        // The commonest label is tried first.
     } else if ((label = takeTagLabel(text))) {
         blankAfterTag_ = blankAfterTag_ && (text.empty() || skip(text, " "));
     } else if (label = takeBracketLabel(text); !label) {
-        label = takeHostLabel(text);
+        label = test ? takeColonLabel(text) : takeHostLabel(text);
     }
     if (test && underCTest_) {
         label = label.value_or(Label{});

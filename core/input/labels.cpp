@@ -69,10 +69,12 @@ bool takeProcessName(std::string_view& text, Label& label) {
 std::optional<Label> takeColonLabel(std::string_view& text) {
     std::string_view rest = text;
     std::uint32_t component = 0;
-    if (skipShape(rest, "P9 ")) {
+    if (rest.starts_with('P') && skipShape(rest, "P9 ")) {
         component = static_cast<std::uint32_t>(text[1] - '0');
     }
-    rest.remove_prefix(std::min({rest.find_first_not_of(' '), rest.size(), std::size_t{7}}));
+    for (int padding = 0; padding < 7 && rest.starts_with(' '); ++padding) {
+        rest.remove_prefix(1);
+    }
     const auto rank = skip(rest, "-1") ? std::optional(noRank) : takeLabelRank(rest);
     // "12:30" is a time.
     if (!rank || !skip(rest, ":") || (!rest.empty() && isDigit(rest.front()))) {

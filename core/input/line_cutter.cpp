@@ -43,7 +43,7 @@ bool LineCutter::feed(std::string_view bytes) {
     while (!bytes.empty()) {
         if (const std::size_t taken = clean && heldBytes_ == 0 ? receiver_.block(bytes, next_) : 0; taken != 0) {
             next_.offset += taken;
-            next_.line += countLineEnds(bytes.substr(0, taken));
+            next_.line += countOf('\n', bytes.substr(0, taken));
             bytes.remove_prefix(taken);
         }
         const std::size_t end = bytes.find('\n');

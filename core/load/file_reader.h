@@ -8,10 +8,12 @@ namespace rankscope {
 
 class ByteSource;
 
-/// Reads files into facts, on one thread.
+/// Reads files into facts. Each thread has its own.
 class FileReader {
 public:
-    FileReader(Catalog& catalog, const RankPattern& pattern) : catalog_(catalog), pattern_(pattern) {}
+    /// With a pool, the labelled streams of a large file are shared out to its threads.
+    FileReader(Catalog& catalog, const RankPattern& pattern, QThreadPool* pool = nullptr)
+        : catalog_(catalog), pattern_(pattern), pool_(pool) {}
 
     /// One entry for a plain file, one for each member of an archive. `order` is the file's place in the run.
     /// `onBlock` is told of each block read from disk, and cancels by returning false.
@@ -23,6 +25,7 @@ public:
 private:
     CatalogClient catalog_;
     const RankPattern& pattern_;
+    QThreadPool* pool_;
     std::vector<char> buffer_;
 };
 

@@ -87,7 +87,7 @@ void readInParallel(const std::vector<ListedFile>& files, const std::vector<std:
         return !(monitor.cancelled && monitor.cancelled());
     };
     const auto work = [&] {
-        FileReader reader(catalog, pattern);
+        FileReader reader(catalog, pattern, &pool);
         for (std::size_t turn = next++; turn < wanted.size(); turn = next++) {
             const ListedFile& file = files[wanted[turn]];
             std::uint64_t unread = file.disk.size;

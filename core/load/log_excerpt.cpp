@@ -104,7 +104,7 @@ Position startBefore(const DiskFile& disk, const LogPlace& place, std::uint64_t 
         if (const auto end = block.find('\n'); end != std::string_view::npos && start.offset == place.offset) {
             start = {at + end + 1, place.line + 1};
         }
-        start.line -= countLineEnds(block);
+        start.line -= countOf('\n', block);
         at += block.size();
     }
     return start;

@@ -1,5 +1,6 @@
 #include "core/model/numbers.h"
 
+#include "core/model/scan.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -23,8 +24,7 @@ std::size_t numberLength(std::string_view text) {
 template <typename OnText, typename OnNumber>
 void forEachPiece(std::string_view text, const OnText& onText, const OnNumber& onNumber) {
     while (!text.empty()) {
-        const auto digit = std::find_if(text.begin(), text.end(), [](char c) { return isDigit(c); });
-        const auto start = static_cast<std::size_t>(digit - text.begin());
+        const std::size_t start = scanForDigit(text);
         onText(text.substr(0, start));
         text.remove_prefix(start);
         if (!text.empty()) {
@@ -46,18 +46,15 @@ void splitNumbers(std::string_view text, std::string& pattern, std::string& numb
         });
 }
 
-std::string fillNumbers(std::string_view pattern, std::string_view& numbers) {
-    std::string text;
-    for (const char c : pattern) {
-        if (c != '\0') {
-            text += c;
-            continue;
-        }
+void fillNumbers(std::string_view pattern, std::string_view& numbers, std::string& text) {
+    text.clear();
+    for (auto gap = pattern.find('\0'); gap != std::string_view::npos; gap = pattern.find('\0')) {
         const std::string_view number = numbers.substr(0, numbers.find(' '));
-        text += number;
+        text.append(pattern.substr(0, gap)).append(number);
+        pattern.remove_prefix(gap + 1);
         numbers.remove_prefix(std::min(number.size() + 1, numbers.size()));
     }
-    return text;
+    text += pattern;
 }
 
 std::string maskNumbers(std::string_view text) {

@@ -8,7 +8,7 @@
 #include <emmintrin.h>
 #endif
 
-/// The two loops that touch every byte of a run.
+/// The loops that touch every byte of a run.
 namespace rankscope {
 
 /// As text.find(needle, from), which stops at every byte equal to the needle's first: in XML, every tenth.
@@ -36,18 +36,41 @@ inline std::size_t scanFor(std::string_view text, std::string_view needle, std::
     return text.find(needle, from);
 }
 
-inline std::size_t countLineEnds(std::string_view text) {
-    // A byte-wide sum over a short stretch is what the compiler turns into vector code.
-    constexpr std::size_t stretch = 224;
+/// The place of the first digit, else the text's size.
+inline std::size_t scanForDigit(std::string_view text) {
+    std::size_t at = 0;
+#ifdef __SSE2__
+    for (; at + 16 <= text.size(); at += 16) {
+        const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + at));
+        const __m128i digits =
+            _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('0' - 1)), _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
+        if (const auto bits = static_cast<unsigned>(_mm_movemask_epi8(digits)); bits != 0) {
+            return at + static_cast<std::size_t>(std::countr_zero(bits));
+        }
+    }
+#endif
+    while (at < text.size() && (text[at] < '0' || text[at] > '9')) {
+        ++at;
+    }
+    return at;
+}
+
+inline std::size_t countOf(char wanted, std::string_view text) {
+    // A byte-wide sum over a stretch of fixed length is what the compiler turns into vector code.
+    constexpr std::size_t stretch = 128;
     std::size_t count = 0;
-    for (; !text.empty(); text.remove_prefix(std::min(stretch, text.size()))) {
+    for (; text.size() >= stretch; text.remove_prefix(stretch)) {
         unsigned char sum = 0;
-        for (const char c : text.substr(0, stretch)) {
-            sum += c == '\n' ? 1 : 0;
+        for (std::size_t i = 0; i < stretch; ++i) {
+            sum += text[i] == wanted ? 1 : 0;
         }
         count += sum;
     }
-    return count;
+    unsigned char sum = 0;
+    for (const char c : text) {
+        sum += c == wanted ? 1 : 0;
+    }
+    return count + sum;
 }
 
 } // namespace rankscope

@@ -11,6 +11,7 @@ class CatalogClient {
 public:
     explicit CatalogClient(Catalog& catalog) : catalog_(catalog) {}
 
+    Catalog& catalog() const { return catalog_; }
     StringId intern(std::string_view text);
     StackId intern(std::span<const Frame> frames);
     /// Appends the numbers of the report's messages to `numbers`.
@@ -47,6 +48,8 @@ public:
     std::vector<std::uint32_t> streams() const;
     /// Records the label even though no reader spoke of a writer under it.
     void keepLabel() { streamOf({}); }
+    bool hasStreams() const { return !streamOfWriter_.empty(); }
+    FileFacts& facts() const { return facts_; }
 
 private:
     std::uint32_t streamOf(const Writer& writer);

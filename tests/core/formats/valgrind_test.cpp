@@ -92,6 +92,26 @@ private Q_SLOTS:
                  (QStringList{"@tide.c:15", "Value created by a stack allocation@tide.c:3"}));
     }
 
+    void errorsOfOneShapeKeepTheirOwnNumbers() {
+        QByteArray errors;
+        for (const int n : {1, 22, 3333}) {
+            errors += QString("<error>\n<unique>0x%1</unique>\n<tid>1</tid>\n<kind>Leak_DefinitelyLost</"
+                              "kind>\n<xwhat><text>%1 bytes in 2 blocks are "
+                              "definitely lost in loss record %1 of 9</text><leakedbytes>%1</leakedbytes></xwhat>\n")
+                          .arg(n)
+                          .toUtf8() +
+                      xmlStack(n) + "</error>\n";
+        }
+        const RunPointer run = readLogText(xmlDocument(errors));
+        QCOMPARE(run->issues.size(), 3U);
+        for (const Issue& issue : run->issues) {
+            const std::string n = std::to_string(issue.location.value().line);
+            QCOMPARE(toQString(messagesOf(*run, issue).at(0)),
+                     QString("%1 bytes in 2 blocks are definitely lost in loss record %1 of 9").arg(n.c_str()));
+            QCOMPARE(std::to_string(leakedBytesOf(*run, issue.hits->front())), n);
+        }
+    }
+
     void helgrindsReportGoesOnAfterABlankLine() {
         const RunPointer run = loadFolder(runPath("helgrind-race"));
         QCOMPARE(captionsOf(*run, run->issues.at(0)),

@@ -157,6 +157,16 @@ private Q_SLOTS:
         }
     }
 
+    void aFileLargeEnoughForSeveralThreadsGivesTheSameResult() {
+        const QByteArray log =
+            filesOfCase("showcase-asan")["job.out"] + filesOfCase("interleaved-hydra-label")["job.out"];
+        const QStringList expected = wholeAnalysis(*RunFolder({{"job.out", log}}).load());
+        const RunFolder large({{"job.out", ("[1,0]<stdout>:" + QByteArray(1000, '.') + "\n").repeated(5000) + log}});
+        for (const int threads : {1, 4}) {
+            QCOMPARE(wholeAnalysis(*large.load({.threads = threads})), expected);
+        }
+    }
+
     void anyFileOrderAndThreadCountGiveTheSameResult() {
         const Files files = filesOfCase("showcase");
         const QStringList expected = wholeAnalysis(*loadFolder(runPath("showcase"), 1));

@@ -1,0 +1,140 @@
+#include "core/load/file_streams.h"
+
+#include "core/load/lanes.h"
+#include "core/model/limits.h"
+#include "core/model/text.h"
+#include "core/store/joined_facts.h"
+
+#include <set>
+#include <utility>
+
+namespace rankscope {
+
+FileStreams::FileStreams(CatalogClient& catalog, FileFacts& facts, std::uint64_t order, const RankPattern& pattern,
+                         QThreadPool* pool)
+    : catalog_(catalog), facts_(facts), order_(order * (Lanes::count + 1)), splitter_(*this, pattern) {
+    last_ = unlabelled_ = &routeOf({});
+    if (pool != nullptr) {
+        lanes_ = std::make_unique<Lanes>(*pool);
+        while (laneCatalogs_.size() < Lanes::count) {
+            laneCatalogs_.emplace_back(catalog.catalog());
+        }
+        laneFacts_.resize(Lanes::count);
+    }
+}
+
+FileStreams::~FileStreams() = default;
+
+void FileStreams::line(std::string_view text, Position position, bool terminated) {
+    current_.position = position;
+    current_.terminated = terminated;
+    splitter_.split(text);
+}
+
+std::size_t FileStreams::block(std::string_view bytes, Position position) {
+    return last_ == unlabelled_ ? unlabelled_->reader->readBlock(bytes, position) : 0;
+}
+
+void FileStreams::refused(const std::string& reason) {
+    markIncomplete(facts_, reason);
+}
+
+void FileStreams::piece(const Label& label, std::string_view text) {
+    if (const std::uint64_t key = label.key(); last_->key != key) {
+        if (last_->follower == nullptr || last_->follower->key != key) {
+            last_->follower = &routeOf(label);
+        }
+        last_ = last_->follower;
+    }
+    current_.text = text;
+    if (last_->lane == noLane) {
+        last_->reader->read(current_);
+    } else {
+        lanes_->read(last_->lane, *last_->reader, current_);
+    }
+}
+
+FileStreams::Route& FileStreams::routeOf(Label label) {
+    const std::uint64_t key = label.key();
+    if (const auto known = routes_.find(key); known != routes_.end()) {
+        return known->second;
+    }
+    // A data file with a number before each line would otherwise take memory in line with its length.
+    if (streams_.size() > limits::labelsInFile) {
+        static const std::string reason =
+            "it has more than " + counted(limits::labelsInFile, "label") + "; the rest were not told apart";
+        refused(reason);
+        return *unlabelled_;
+    }
+    const Stream told{.labelRank = label.rank,
+                      .host = catalog_.intern(label.host),
+                      .labelFromPattern = label.style == LabelStyle::Pattern,
+                      .pid = label.pid};
+    label.host = {};
+    const std::size_t lane = lanes_ ? streams_.size() % Lanes::count : noLane;
+    LabelledStream& stream =
+        streams_.emplace_back(label, lanes_ ? FactsSink(laneCatalogs_[lane], laneFacts_[lane], order_ + lane + 1, told)
+                                            : FactsSink(catalog_, facts_, order_, told));
+    return routes_.emplace(key, Route{key, &stream.reader, lane, nullptr}).first->second;
+}
+
+void FileStreams::finish() {
+    splitter_.finish();
+    if (lanes_) {
+        lanes_->drain();
+    }
+    for (LabelledStream& stream : streams_) {
+        stream.reader.finish();
+    }
+    judgeLabels();
+    streams_.clear();
+    joinFacts(facts_, laneFacts_);
+}
+
+void FileStreams::judgeLabels() {
+    std::set<LabelStyle> stylesWithDiagnostics;
+    for (const LabelledStream& stream : streams_) {
+        if (stream.sink.hasStreams()) {
+            stylesWithDiagnostics.insert(stream.label.style);
+        }
+    }
+    const bool loneNumberIsNoRank = streams_.size() > 1 && hasLoneNumberThatIsNoRank();
+    for (LabelledStream& stream : streams_) {
+        const LabelStyle style = stream.label.style;
+        // A program's own "[7]" or a data file's "7:" must not make a rank out of nothing.
+        const bool showsThatRankRan = style == LabelStyle::Tag || style == LabelStyle::Pattern ||
+                                      (style != LabelStyle::HostAndRank && stylesWithDiagnostics.contains(style));
+        if ((loneNumberIsNoRank && style == LabelStyle::Colon) || !splitter_.givesRank(stream.label)) {
+            for (const std::uint32_t index : stream.sink.streams()) {
+                stream.sink.facts().streams[index].labelRank = noRank;
+            }
+        } else if (stream.label.rank != noRank && !stream.sink.hasStreams() && showsThatRankRan) {
+            stream.sink.keepLabel();
+        }
+    }
+}
+
+/// CTest puts its test's number before every line. With only one number in the file, the messages under it tell.
+bool FileStreams::hasLoneNumberThatIsNoRank() const {
+    const LabelledStream* lone = nullptr;
+    for (const LabelledStream& stream : streams_) {
+        if (stream.label.style == LabelStyle::Colon && stream.label.rank != noRank &&
+            std::exchange(lone, &stream) != nullptr) {
+            return false;
+        }
+    }
+    if (lone == nullptr) {
+        return false;
+    }
+    std::set<std::int64_t> pids;
+    bool otherRank = false;
+    for (const std::uint32_t index : lone->sink.streams()) {
+        const Stream& stream = lone->sink.facts().streams[index];
+        pids.insert(stream.pid);
+        otherRank = otherRank || (stream.statedRank != noRank && stream.statedRank != stream.labelRank);
+    }
+    pids.erase(0);
+    return pids.size() > 1 || otherRank || splitter_.sawTimeStamps();
+}
+
+} // namespace rankscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "core/formats/stream_reader.h"
+#include "core/input/label_splitter.h"
+#include "core/store/facts_builder.h"
+
+class QThreadPool;
+
+namespace rankscope {
+
+class Lanes;
+
+/// Takes one file's lines apart by label, and gives each stream its readers.
+class FileStreams : public LineReceiver, private PieceReceiver {
+public:
+    /// With a pool, labelled streams are read on its threads.
+    FileStreams(CatalogClient& catalog, FileFacts& facts, std::uint64_t order, const RankPattern& pattern,
+                QThreadPool* pool);
+    ~FileStreams() override;
+
+    void line(std::string_view text, Position position, bool terminated) override;
+    std::size_t block(std::string_view bytes, Position position) override;
+    void refused(const std::string& reason) override;
+    /// Completes the facts, once the whole file shows which labels are ranks.
+    void finish();
+
+private:
+    static constexpr std::size_t noLane = SIZE_MAX;
+
+    struct LabelledStream {
+        LabelledStream(const Label& ofLines, FactsSink made) : label(ofLines), sink(std::move(made)) {}
+
+        Label label;
+        FactsSink sink;
+        StreamReader reader{sink};
+    };
+    /// What the labelling thread needs of a stream, apart from what its reader's thread writes.
+    struct Route {
+        std::uint64_t key;
+        StreamReader* reader;
+        std::size_t lane;
+        Route* follower; ///< The one that came next the last time: a good guess for this time.
+    };
+
+    void piece(const Label& label, std::string_view text) override;
+    bool opensReport(std::string_view text) const override { return hasOpener(text); }
+    Route& routeOf(Label label);
+    void judgeLabels();
+    bool hasLoneNumberThatIsNoRank() const;
+
+    CatalogClient& catalog_;
+    FileFacts& facts_;
+    std::uint64_t order_;
+    LabelSplitter splitter_;
+    std::vector<CatalogClient> laneCatalogs_;
+    std::vector<FileFacts> laneFacts_;
+    std::deque<LabelledStream> streams_;
+    std::unordered_map<std::uint64_t, Route> routes_;
+    std::unique_ptr<Lanes> lanes_; ///< After the streams, so that its threads end before they do.
+    Route* unlabelled_ = nullptr;
+    Route* last_ = nullptr;
+    Line current_;
+};
+
+} // namespace rankscope
