@@ -2,6 +2,7 @@
 #include "core/formats/scan.h"
 #include "core/formats/traces.h"
 
+#include <list>
 #include <map>
 
 namespace rankscope {
@@ -165,11 +166,11 @@ private:
     void sendWithoutStack() {
         waiting_.front().draft.report.cutOff = true;
         waiting_.front().draft.send(sink_);
-        waiting_.erase(waiting_.begin());
+        waiting_.pop_front();
     }
 
     ReportSink& sink_;
-    std::vector<Record> waiting_;
+    std::list<Record> waiting_;
     std::vector<Draft> paired_; ///< One for each of the sorter's traces.
     TraceSorter sorter_;
     std::map<Process, std::int64_t> pids_;

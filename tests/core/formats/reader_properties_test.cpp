@@ -33,7 +33,9 @@ class ReaderPropertiesTest : public QObject {
 
     /// Whether a cut text's report claims nothing that this one of the whole text does not.
     static bool isPartOf(const Reading::Found& cut, const Reading::Found& whole) {
-        const auto within = [](auto part, auto all, auto unknown) { return part == unknown || part == all; };
+        const auto within = [](const auto& part, const auto& all, const auto& unknown) {
+            return part == unknown || part == all;
+        };
         return cut.report.tool == whole.report.tool && within(cut.rank, whole.rank, noRank) &&
                within(cut.pid, whole.pid, 0) && within(cut.host, whole.host, "") &&
                within(cut.report.signal, whole.report.signal, 0) && within(cut.report.call, whole.report.call, "") &&
