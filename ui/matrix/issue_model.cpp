@@ -188,7 +188,8 @@ Decor IssueModel::decorAt(const QModelIndex& index) const {
     const bool child = index.internalId() != 0;
     Decor decor{.dim = settled || toneOf(lead) == Tone::Neutral};
     if (index.column() == Title) {
-        const Issue& worst = worstOf(issuesAt(index));
+        const std::vector<const Issue*> issues = issuesAt(index);
+        const Issue& worst = worstOf(issues);
         decor.glyph = glyphOf(worst);
         decor.glyphTone = toneOf(worst);
         decor.strong = lead.role == Role::Cause && !child && !settled;

@@ -36,10 +36,18 @@ OutlineRow rowOfFrameNode(const StackNode& node) {
 
 std::vector<OutlineRow> rowsOfStackNodes(const std::vector<StackNode>& nodes, const QString& caption) {
     constexpr std::size_t mostOpenBranches = 4;
+    constexpr std::size_t mostBranches = 200;
     const auto branches = static_cast<std::size_t>(
         std::count_if(nodes.begin(), nodes.end(), [](const StackNode& node) { return node.branches; }));
     std::vector<OutlineRow> rows;
+    std::size_t branchesSeen = 0;
     for (const StackNode& node : nodes) {
+        if (node.branches && ++branchesSeen > mostBranches) {
+            const QString rest = QObject::tr("and %1 more branches; filter by rank to see them")
+                                     .arg(toQString(withCommas(branches - mostBranches)));
+            rows.push_back({.cells = {{rest, {.dim = true}}}});
+            break;
+        }
         const bool isCaption = node.type == StackNode::Type::Caption;
         const QString label = toQString(node.label);
         OutlineRow row = node.type == StackNode::Type::Frame

@@ -27,6 +27,19 @@ private Q_SLOTS:
         VERIFY_HOLDS(QApplication::clipboard()->text(), "grid.c:39");
     }
 
+    void saysHowManyBranchesItLeavesOut() {
+        Desk desk;
+        QByteArray log = "==7== Memcheck, a memory error detector\n";
+        for (int caller = 1; caller <= 250; ++caller) {
+            log += "==7== Invalid read of size 4\n==7==    at 0x1091A3: at (grid.c:3)\n==7==    by 0x1092A3: main "
+                   "(main.c:" +
+                   QByteArray::number(caller) + ")\n==7== \n";
+        }
+        test::writeFile(desk.path("run/memcheck.0.log"), log);
+        desk.open(desk.path("run"));
+        VERIFY_HOLDS(Desk::rowsOf(desk.named<ui::Outline>("Stack")).back(), "and 50 more branches");
+    }
+
     void showsTheMessagesOfAnErrorStack() {
         const Desk desk("mpich4-truncate");
         VERIFY_HOLDS(Desk::rowsOf(desk.named<ui::Outline>("Stack")).join('\n'), "truncated");

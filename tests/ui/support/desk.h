@@ -30,13 +30,13 @@ public:
     static void settle();
 
     template <typename Widget>
-    Widget& named(const QString& name) const {
+    Widget& named(const char* name) const {
         for (Widget* widget : window->findChildren<Widget*>()) {
             if (widget->accessibleName() == name) {
                 return *widget;
             }
         }
-        qFatal("no widget is named %s", qPrintable(name));
+        qFatal("no widget is named %s", name);
     }
     ui::IssueList& list() const;
     ui::RankGrid& grid() const;
