@@ -112,7 +112,7 @@ std::vector<Hit> collectHits(const Store& store, const JobScope& scope, Identiti
             const Mention* mention = facts.mentionOf(occurrence);
             if (mention != nullptr && !mention->ranks.empty()) {
                 // A line that names many ranks is short, so repeating it must not multiply them.
-                const bool many = mention->ranks.size() > 1;
+                const bool many = mention->ranks.size() > manyRanks;
                 RankSet& named = alreadyNamed[occurrence.report];
                 (many ? mention->ranks.without(named) : mention->ranks).forEach([&](Rank rank) {
                     hit.process = identities.ofRank(rank, RankSource::Message);

@@ -167,10 +167,13 @@ void Identities::addMentions(const FileFacts& facts, std::size_t file, const Job
         }
         const std::string_view host = shortHost(mention->host);
         if (!host.empty()) {
-            mention->ranks.forEach([&](Rank rank) {
+            // Each rank is placed once, however often a short line names millions.
+            const bool many = mention->ranks.size() > manyRanks;
+            (many ? mention->ranks.without(placed_) : mention->ranks).forEach([&](Rank rank) {
                 Process& known = process(ofRank(rank, RankSource::Message));
                 known.host = known.host.empty() ? host : known.host;
             });
+            placed_.add(many ? mention->ranks : RankSet());
         }
         if (mention->pid != 0 && mention->ranks.size() <= 1) {
             const Rank rank = mention->ranks.first();

@@ -8,6 +8,9 @@ namespace rankscope {
 
 using IdentityId = std::uint32_t;
 
+/// More than a node holds.
+inline constexpr std::size_t manyRanks = 1024;
+
 /// Who wrote each stream, and whom a launcher speaks of. There is one identity for each rank, and one for each process
 /// of unknown rank. Streams are joined by host and pid, and only where that leaves no doubt.
 class Identities {
@@ -53,6 +56,7 @@ private:
 
     std::vector<Entry> entries_;
     std::vector<IdentityId> ofRank_;
+    RankSet placed_;
     std::vector<std::size_t> firstStream_;
     std::vector<IdentityId> ofStream_;
     std::vector<RankSource> sources_;

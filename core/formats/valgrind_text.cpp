@@ -77,6 +77,12 @@ public:
             return false;
         }
         if (last_ == nullptr || last_->pid != prefixed->pid) {
+            if (logs_.size() >= limits::labelsInFile && !logs_.contains(prefixed->pid)) {
+                static const std::string reason =
+                    "it has more than " + counted(limits::labelsInFile, "pid") + "; the rest were not read";
+                sink_.damaged(reason);
+                return true;
+            }
             last_ = &logs_[prefixed->pid];
             last_->pid = prefixed->pid;
         }

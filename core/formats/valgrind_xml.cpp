@@ -40,7 +40,7 @@ public:
 
     bool read(const Line& line) override {
         std::string_view text = trimmed(line.text);
-        if (const auto root = text.find("<valgrindoutput>"); root != std::string_view::npos) {
+        if (const auto root = scanFor(text, "<valgrindoutput>"); root != std::string_view::npos) {
             text.remove_prefix(root);
         } else if (!document_.seen()) {
             // A file can have lost its head. Other XML has errors too, but not with this first child.
@@ -151,7 +151,11 @@ private:
     }
 
     void take(std::string_view name, std::string_view element, Position position) {
-        if (!document_.read(name, element, position)) {
+        if (!ValgrindXmlDocument::knows(name) && ++unknownElements_ > limits::unknownXmlElements) {
+            static const std::string reason =
+                "it has more than " + counted(limits::unknownXmlElements, "unknown XML element");
+            sink_.damaged(reason);
+        } else if (!document_.read(name, element, position)) {
             document_.damaged();
         }
     }
@@ -164,6 +168,7 @@ private:
 
     ReportSink& sink_;
     ValgrindXmlDocument document_;
+    std::size_t unknownElements_ = 0;
     bool afterErrorTag_ = false;
     std::string open_; ///< The name of the element that has begun and not ended.
     std::string element_;

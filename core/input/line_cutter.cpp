@@ -13,11 +13,15 @@ namespace {
 /// A report can be glued to the end of a line of any length.
 constexpr std::size_t keptTailBytes = 4096;
 
+/// Mail and web pages put it in a pasted log, to keep its indents.
+constexpr std::string_view noBreakSpace = "\xC2\xA0";
+
 bool isCleanText(std::string_view bytes) {
-    return bytes.find('\0') == std::string_view::npos && bytes.find('\033') == std::string_view::npos;
+    return bytes.find('\0') == std::string_view::npos && bytes.find('\033') == std::string_view::npos &&
+           !contains(bytes, noBreakSpace);
 }
 
-void removeNulsAndColours(std::string_view raw, std::string& text) {
+void cleanLine(std::string_view raw, std::string& text) {
     text.clear();
     for (std::size_t i = 0; i < raw.size(); ++i) {
         if (raw[i] == '\033' && raw.substr(i + 1, 1) == "[") {
@@ -25,6 +29,9 @@ void removeNulsAndColours(std::string_view raw, std::string& text) {
             }
         } else if (raw[i] == '\033' && raw.substr(i + 1, 2) == "(B") {
             i += 2;
+        } else if (raw.substr(i).starts_with(noBreakSpace)) {
+            text += ' ';
+            ++i;
         } else if (raw[i] != '\0') {
             text += raw[i];
         }
@@ -98,7 +105,7 @@ void LineCutter::emitHeld(bool terminated) {
 
 void LineCutter::emitLine(std::string_view raw, std::uint64_t rawBytes, bool clean, bool terminated) {
     if (!clean && !isCleanText(raw)) {
-        removeNulsAndColours(raw, cleaned_);
+        cleanLine(raw, cleaned_);
         raw = cleaned_;
     }
     while (!raw.empty() && isBlank(raw.back())) {

@@ -1,7 +1,10 @@
 #include "core/input/text_source.h"
 
+#include "core/model/text.h"
+
 #include <QStringDecoder>
 
+#include <algorithm>
 #include <utility>
 
 namespace rankscope {
@@ -11,6 +14,8 @@ TextSource::TextSource(ByteSource& bytes) : bytes_(bytes), head_(bytes.next()) {
         decoder_ = std::make_unique<QStringDecoder>(*encoding);
         head_ = decoded(head_);
     }
+    endsLinesWithCr_ = !contains(head_, "\n") && contains(head_, "\r");
+    head_ = withLineFeeds(head_);
 }
 
 TextSource::~TextSource() = default;
@@ -19,7 +24,17 @@ std::string_view TextSource::next() {
     if (!head_.empty()) {
         return std::exchange(head_, {});
     }
-    return decoder_ ? decoded(bytes_.next()) : bytes_.next();
+    return withLineFeeds(decoder_ ? decoded(bytes_.next()) : bytes_.next());
+}
+
+std::string_view TextSource::withLineFeeds(std::string_view block) {
+    // Where there are line feeds too, a bare CR is a progress bar's, and the line keeps its label.
+    if (!endsLinesWithCr_ || contains(block, "\n")) {
+        return block;
+    }
+    buffer_ = std::string(block);
+    std::replace(buffer_.begin(), buffer_.end(), '\r', '\n');
+    return buffer_;
 }
 
 std::string_view TextSource::decoded(std::string_view block) {

@@ -9,7 +9,7 @@ class QStringDecoder;
 
 namespace rankscope {
 
-/// A source's bytes without a byte-order mark, and as UTF-8 if that mark names another encoding.
+/// A source's bytes without a byte-order mark, as UTF-8 if that mark names another encoding, and with line feeds.
 class TextSource {
 public:
     explicit TextSource(ByteSource& bytes);
@@ -18,13 +18,15 @@ public:
     /// The first block, which `next` then gives again.
     std::string_view head() const { return head_; }
     std::string_view next();
-    bool hadMark() const { return decoder_ != nullptr; }
+    bool changesBytes() const { return decoder_ != nullptr || endsLinesWithCr_; }
 
 private:
+    std::string_view withLineFeeds(std::string_view block);
     std::string_view decoded(std::string_view block);
 
     ByteSource& bytes_;
     std::unique_ptr<QStringDecoder> decoder_;
+    bool endsLinesWithCr_ = false;
     std::string buffer_;
     std::string_view head_;
 };

@@ -44,7 +44,7 @@ std::vector<FileFacts> FileReader::read(const ListedFile& file, std::uint64_t or
 
 void FileReader::readText(ByteSource& bytes, FileFacts& facts, std::uint64_t order, bool named) {
     TextSource text(bytes);
-    facts.seekable = facts.seekable && !text.hadMark();
+    facts.seekable = facts.seekable && !text.changesBytes();
     if (const std::string_view reason = whyNotALog(facts.path(), text.head(), named); !reason.empty()) {
         facts.note = reason;
         facts.isCore = isCoreFile(text.head());

@@ -144,6 +144,13 @@ private Q_SLOTS:
         QCOMPARE(statusOf(*run, "job.out"), "incomplete: line 1 is longer than 1.0 MB; only its end was read");
     }
 
+    void repeatingALineAboutManyRanksDoesNotMultiplyThem() {
+        const RunPointer run =
+            RunFolder({{"job.out", QByteArray("srun: error: cn07: tasks 0-9999: Killed\n").repeated(500)}}).load();
+        QCOMPARE(run->issues.at(0).hits->size(), 10'000U);
+        QCOMPARE(run->processes.back().host, "cn07");
+    }
+
     void aFileThatShrinksWhileItIsReadIsIncomplete() {
         const RunFolder folder({{"job.out", invalidWriteLog(7) + QByteArray("step\n").repeated(200'000)}});
         const auto shrink = [&](std::uint64_t, std::uint64_t) { QFile::resize(folder.path("job.out"), 300'000); };

@@ -40,6 +40,12 @@ class LoadPropertiesTest : public QObject {
         if (how == "crlf") {
             return text.replace("\n", "\r\n");
         }
+        if (how == "cr") {
+            return text.replace("\n", "\r");
+        }
+        if (how == "no-break spaces") {
+            return text.replace("  ", "\xC2\xA0 ");
+        }
         if (how == "bom") {
             return "\xEF\xBB\xBF" + text;
         }
@@ -68,8 +74,8 @@ private Q_SLOTS:
         QTest::addColumn<QString>("how");
         for (const char* name : {"showcase", "slurm-task-files", "showcase-asan", "slurm-label-fortran",
                                  "mpich4-segv-ucx", "interleaved-hydra-label"}) {
-            for (const char* how :
-                 {"crlf", "bom", "utf16", "colour", "nuls", "no trailing blanks", "no last newline", "banner"}) {
+            for (const char* how : {"crlf", "cr", "no-break spaces", "bom", "utf16", "colour", "nuls",
+                                    "no trailing blanks", "no last newline", "banner"}) {
                 QTest::addRow("%s, %s", name, how) << name << how;
             }
         }
