@@ -68,7 +68,7 @@ picture() {
         sleep 0.5
     done
     sleep 2
-    import -window root png:- | convert - -strip "$images/$name.png"
+    import -window root png:- | convert - -strip +dither -colors 255 "$images/$name.png"
     kill "$window"
     wait "$window" || true
     unset 'started[-1]'
