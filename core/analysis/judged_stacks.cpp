@@ -115,6 +115,21 @@ private:
     std::set<std::string_view> programPackages_;
 };
 
+/// Programs have functions named MPI_Something too. MPI's own leave the work to functions of other names.
+void reclaimFunctionsNamedLikeMpi(std::vector<FrameJudgement>& frames) {
+    const JudgedFrame* callee = nullptr;
+    for (FrameJudgement& judgement : frames) {
+        JudgedFrame& judged = judgement.judged;
+        const Frame& frame = *judged.frame;
+        if (judged.frameClass == FrameClass::Infrastructure && frame.function.starts_with("MPI_") && frame.line > 0 &&
+            !judged.startsOrEnds && !isSharedLibrary(frame.object) &&
+            (callee == nullptr || callee->own() || callee->frame->function.starts_with("PMPI_"))) {
+            judged = {.frame = &frame};
+        }
+        callee = judged.frameClass == FrameClass::Runtime ? callee : &judged;
+    }
+}
+
 /// Corrects frames by their callers, from the outermost in.
 std::vector<JudgedFrame> judgeInContext(const std::vector<FrameJudgement>& frames) {
     std::vector<JudgedFrame> stack(frames.size());
@@ -176,6 +191,7 @@ JudgedStacks::JudgedStacks(const Catalog& catalog, std::span<const ProjectRule> 
         for (const FrameId id : catalog.stack(StackId{stack})) {
             frames.insert(frames.end(), judgements[id].begin(), judgements[id].end());
         }
+        reclaimFunctionsNamedLikeMpi(frames);
         stacks_.push_back(judgeInContext(frames));
     }
 }

@@ -1,16 +1,15 @@
 #include "core/analysis/verdict.h"
 
+#include "core/analysis/event_wording.h"
 #include "core/analysis/hang.h"
 #include "core/analysis/hits.h"
-#include "core/analysis/issue_details.h"
-#include "core/analysis/kind_table.h"
+#include "core/analysis/survival.h"
 #include "core/analysis/suspects.h"
 #include "core/analysis/titles.h"
 #include "core/analysis/wording.h"
 #include "core/model/text.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <utility>
 
@@ -34,7 +33,7 @@ public:
         const Standstill standstill = failures.empty() ? standstillOf(run_, grouping_) : Standstill{};
         if (!failures.empty()) {
             writeFailures(failures);
-            writeOutsideEvents(outside, "The job was then ");
+            writeOutsideEvents(outside, "The job was also ");
         } else if (!outside.empty()) {
             verdict_.outcome = Outcome::Stopped;
             writeOutsideEvents(outside, "The job was ");
@@ -48,12 +47,12 @@ public:
         } else if (const Testimony* exit = checkersExit()) {
             verdict_.outcome = Outcome::Errors;
             say("The job ended with exit code " + run_.store->catalog.report(exit->hit.report).code +
-                ", which the checker sets when it has findings. It reported " + describeFindings() + ".");
+                ", which the checker sets when it has findings. It reported " + describeFindings(issues_) + ".");
             verdict_.evidence.push_back(evidenceOf(run_, issues_[exit->issue], exit->hit));
         } else if (const Testimony* victim = bestVictim(); victim != nullptr && !endedWell) {
             writeVictimsOnly(*victim, standstill);
         } else {
-            writeSurvival(endedWell);
+            return verdictWithoutFailure(run_, grouping_, endedWell);
         }
         return std::move(verdict_);
     }
@@ -75,66 +74,6 @@ private:
         for (std::size_t i = 0; i < std::min(accounts.size(), mostAccounts); ++i) {
             verdict_.evidence.push_back(evidenceOf(run_, issues_[accounts[i].issue], accounts[i].hit));
         }
-    }
-
-    /// "crashed: invalid write in fill_header (io.c:64)"
-    std::string predicateOf(const Event& event) const {
-        const Issue& issue = issues_[event.telling];
-        const auto& location = issues_[event.located].location;
-        const std::string at = location ? describeWhere(*location) : "";
-        const std::string what = uncapitalised(issue.what);
-        if (issue.tool == Tool::Launcher) {
-            return predicateOfExit(issue, event.processes.size() > 1);
-        }
-        if (issue.kind == kinds::mpiAbort) {
-            const std::string& code = run_.store->catalog.report(tellingAccountOf(event).report).code;
-            return "called MPI_Abort" + (code.empty() ? "" : " with code " + code) + at;
-        }
-        const std::string words = ownWordsOf(event);
-        if (!issue.call.empty() && issue.tool == Tool::Mpi) {
-            return "failed in " + issue.call + at + (issue.what == titleOfKind(kinds::mpiError) ? words : ": " + what);
-        }
-        const bool crashed = std::any_of(event.accounts.begin(), event.accounts.end(),
-                                         [&](const Testimony& account) { return issues_[account.issue].signal != 0; });
-        const std::string inCall = issue.call.empty() ? what
-                                                      : what.substr(0, what.find(" in an MPI call")) + " in " +
-                                                            issue.call + (at.empty() ? "" : ",");
-        return (crashed ? "crashed: " : what.starts_with("fail") ? "stopped: " : "failed: ") + inCall + at + words;
-    }
-
-    static std::string predicateOfExit(const Issue& issue, bool several) {
-        const std::string what = uncapitalised(issue.what);
-        if (std::string_view signal = what; skip(signal, "ended by ")) {
-            return (!comesFromOutside(issue.signal) ? "crashed with "
-                    : several                       ? "were killed by "
-                                                    : "was killed by ") +
-                   std::string(signal);
-        }
-        return issue.kind == kinds::missingFinalize ? "exited without calling MPI_Finalize"
-               : issue.kind == kinds::abortExit     ? "aborted"
-               : what.starts_with("exit with")      ? "exited" + what.substr(4)
-                                                    : "failed: " + what;
-    }
-
-    static const Hit& tellingAccountOf(const Event& event) {
-        return std::find_if(event.accounts.begin(), event.accounts.end(),
-                            [&](const Testimony& t) { return t.issue == event.telling; })
-            ->hit;
-    }
-
-    /// Where the kind says little, the tool's own message, if it is short.
-    std::string ownWordsOf(const Event& event) const {
-        constexpr auto vague = std::to_array<std::string_view>(
-            {kinds::mpiError, "runtime-error", "petsc-error", "assertion", "uncaught-exception", "other"});
-        constexpr std::size_t longest = 90;
-        const Issue& issue = issues_[event.telling];
-        const Hit& hit = tellingAccountOf(event);
-        const std::vector<std::string> messages = messagesOf(run_, hit);
-        const bool secondTells = issue.kind == "uncaught-exception" && messages.size() > 1; // what()
-        const std::string text = secondTells ? messages[1] : evidenceOf(run_, issue, hit).text;
-        return std::find(vague.begin(), vague.end(), issue.kind) != vague.end() && text.size() <= longest
-                   ? ", saying \"" + text + "\""
-                   : "";
     }
 
     void writeFailures(std::vector<const Event*> failures) {
@@ -159,7 +98,7 @@ private:
         say(distinct > 1 ? "The job failed in " + std::to_string(distinct) + " ways." : "");
         for (std::size_t i = 0; i < std::min(failures.size(), mostEventsNamed); ++i) {
             const std::string clause =
-                describeProcesses(run_, failures[i]->processes) + " " + predicateOf(*failures[i]) + ".";
+                describeProcesses(run_, failures[i]->processes) + " " + predicateOf(run_, issues_, *failures[i]) + ".";
             say(i < distinct ? capitalised(clause) : "The launcher says that " + clause);
             citeAccounts(*failures[i]);
         }
@@ -258,26 +197,6 @@ private:
         return exit == all.end() ? nullptr : &*exit;
     }
 
-    std::size_t findings() const {
-        return static_cast<std::size_t>(std::count_if(issues_.begin(), issues_.end(), [](const Issue& issue) {
-            return !issue.noise && issue.role == Role::None;
-        }));
-    }
-
-    /// "4 issues in your code", or "5 issues, 3 of them in your code" where the rest have no location.
-    std::string describeFindings() const {
-        const auto located =
-            static_cast<std::size_t>(std::count_if(issues_.begin(), issues_.end(), [](const Issue& issue) {
-                return !issue.noise && issue.role == Role::None && issue.location;
-            }));
-        if (findings() == 0) {
-            return issues_.empty() ? "no issue" : "only library noise";
-        }
-        return counted(findings(), "issue") + (located == findings() ? " in your code"
-                                               : located == 0        ? ""
-                                                              : ", " + withCommas(located) + " of them in your code");
-    }
-
     /// A process that lost a peer, else a cancellation, else any that was stopped.
     const Testimony* bestVictim() const {
         const auto worth = [&](const Testimony& testimony) {
@@ -320,49 +239,6 @@ private:
         } else if (suspicion.ranks.empty()) {
             say("The logs do not say which process ended first: look for a core file, for an exit without "
                 "MPI_Finalize, and in the scheduler's record for a time or memory limit.");
-        }
-    }
-
-    void writeSurvival(bool endedWell) {
-        const std::size_t shown = findings();
-        const auto withLog = [&](LogState log) {
-            return static_cast<std::size_t>(std::count_if(run_.processes.begin(), run_.processes.end(),
-                                                          [&](const Process& process) { return process.log == log; }));
-        };
-        const std::size_t complete = withLog(LogState::Complete);
-        const std::size_t cutOff = withLog(LogState::CutOff);
-        const bool allRanked = !run_.processes.empty() && run_.processes.back().rank != noRank;
-        const std::string found = describeFindings();
-        const auto hasStatus = [&](FileStatus status) {
-            return std::any_of(run_.files.begin(), run_.files.end(),
-                               [&](const RunFile& file) { return file.status == status; });
-        };
-        const bool damaged = hasStatus(FileStatus::Incomplete) || hasStatus(FileStatus::Unreadable);
-        verdict_.outcome = shown != 0 ? Outcome::Errors : Outcome::Clean;
-        if (cutOff != 0 && !endedWell) {
-            verdict_.outcome = Outcome::Unclear;
-            say((complete == 0 && cutOff > 1 ? "All " : "") + counted(cutOff, "log") +
-                (cutOff == 1 ? " breaks" : " break") +
-                " off, so the job was killed or is still running. What is there shows " + found + ".");
-            const Suspicion suspicion = suspicionOf(run_, grouping_);
-            say(suspicion.text);
-            cite(suspicion.evidence);
-            verdict_.suspects = suspicion.ranks;
-        } else if (issues_.empty() && complete == 0 && !endedWell) {
-            verdict_.outcome = Outcome::NoDiagnostics;
-            say("No diagnostics were found. That does not show that the job was clean: no checker's log is among the "
-                "files.");
-        } else if (shown == 0 && damaged) {
-            verdict_.outcome = Outcome::Unclear;
-            say("No issue was found in what could be read, but some files are incomplete or unreadable.");
-        } else if (shown == 0) {
-            say(complete == 0 ? "No issue in your code was reported."
-                              : "The run is clean: no issue in your code on " +
-                                    counted(complete, allRanked ? "rank" : "process") + ".");
-        } else {
-            say(endedWell || (complete != 0 && withLog(LogState::Open) == 0)
-                    ? "The job ran to its end, with " + found + "."
-                    : capitalised(found) + ". Nothing shows that the job ended early.");
         }
     }
 

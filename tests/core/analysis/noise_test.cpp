@@ -33,6 +33,9 @@ private Q_SLOTS:
         row("a communicator never freed", {leak, allocator, inMpi("ompi_comm_set"), inMpi("PMPI_Comm_dup"), own},
             "tide.c:15");
         row("a datatype from Fortran", {reachable, allocator, inMpi("mpi_type_vector_"), own}, "tide.c:15");
+        row("the program's MPI_Setup", {leak, allocator, "MPI_Setup (comm.c:8)", own}, "comm.c:8");
+        row("a program in a folder named opal", {leak, allocator, "track (/home/user/opal/src/track.cpp:8)"},
+            "track.cpp:8");
         row("strdup by the program", {leak, allocator, "strdup (strdup.c:42)", own}, "tide.c:15");
         row("a PETSc vector never destroyed", {leak, allocator, "VecCreate (in /usr/lib/libpetsc.so.3.18)", own},
             "tide.c:15");
