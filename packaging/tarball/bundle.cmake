@@ -5,6 +5,7 @@ find_package(Qt6 REQUIRED COMPONENTS Gui)
 find_program(PATCHELF patchelf REQUIRED)
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
+install(CODE "if(POLICY CMP0207)\n cmake_policy(SET CMP0207 NEW)\nendif()")
 install(TARGETS rankscope RUNTIME_DEPENDENCY_SET libraries DESTINATION bin)
 install(TARGETS rankscope-viewer RUNTIME_DEPENDENCY_SET libraries DESTINATION libexec)
 install(PROGRAMS ${here}/rankscope-viewer.sh DESTINATION bin RENAME rankscope-viewer)
@@ -16,7 +17,8 @@ install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib DIRECTORIES ${environme
 
 # A login node may have neither fonts nor keyboard tables.
 install(FILES ${here}/fonts.conf DESTINATION share/rankscope)
-install(FILES ${environment}/fonts/DejaVuSans.ttf DESTINATION share/rankscope/fonts)
+install(FILES ${environment}/fonts/DejaVuSans.ttf ${environment}/fonts/SourceCodePro-Regular.ttf
+    DESTINATION share/rankscope/fonts)
 install(DIRECTORY ${environment}/share/X11/xkb/ DESTINATION share/rankscope/xkb)
 install(FILES ${here}/modulefile DESTINATION share/modulefiles/rankscope RENAME ${PROJECT_VERSION})
 

@@ -5,6 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
+# Libraries whose licence conda-forge ships in another package.
+LICENSED_WITH = {"libfreetype6": "freetype"}
+
 
 def main(environment: Path, tree: Path) -> int:
     bundled = [path for folder in ("lib", "share/rankscope/fonts") for path in (tree / folder).rglob("*")]
@@ -12,15 +15,16 @@ def main(environment: Path, tree: Path) -> int:
     target = tree / "share/licenses"
     target.mkdir()
     rows = []
-    for record in sorted((environment / "conda-meta").glob("*.json")):
-        package = json.loads(record.read_text())
+    packages = [json.loads(record.read_text()) for record in sorted((environment / "conda-meta").glob("*.json"))]
+    folders = {package["name"]: Path(package["extracted_package_dir"]) / "info/licenses" for package in packages}
+    for package in packages:
         # The compiler's own folders hold copies of libraries that the bundle takes from lib.
         files = [Path(name) for name in package["files"] if "-conda-" not in name]
         names = unclaimed & {path.name for path in files}
         if not names:
             continue
         unclaimed -= names
-        licences = Path(package["extracted_package_dir"]) / "info/licenses"
+        licences = folders[LICENSED_WITH.get(package["name"], package["name"])]
         texts = [path for path in sorted(licences.rglob("*")) if path.is_file()]
         texts += [environment / path for path in files if path.is_relative_to("share/licenses")]
         for number, text in enumerate(texts, 1):
