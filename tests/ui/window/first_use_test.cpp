@@ -48,7 +48,9 @@ private Q_SLOTS:
 
         QMenu* states = desk.named<QToolButton>("State").menu();
         states->popup({});
-        QTest::mouseClick(states, Qt::LeftButton, {}, states->actionGeometry(states->actions().at(1)).center());
+        // Qt 6.8 ignores a click in a menu that the mouse has not moved in.
+        states->setActiveAction(states->actions().at(1));
+        QTest::keyClick(states, Qt::Key_Return);
         Desk::settle();
         desk.answerFileDialog(desk.path("confirmed.json"));
         desk.trigger("JSON");
