@@ -53,11 +53,11 @@ std::string findMpiSuppressions(const os::Environment& environment) {
 
 std::string findMpiWrappers(const std::string& valgrind, const os::Environment& environment) {
     const std::string prefix = QFileInfo(QFileInfo(toQString(valgrind)).canonicalPath()).path().toStdString();
-    const std::string machine = QSysInfo::currentCpuArchitecture() == u"arm64" ? "aarch64" : "x86_64";
+    const bool arm = QSysInfo::currentCpuArchitecture() == u"arm64";
+    const std::string debianFolder = arm ? "/lib/aarch64-linux-gnu/valgrind" : "/lib/x86_64-linux-gnu/valgrind";
     for (const std::string& folder :
          {os::valueOf(environment, "VALGRIND_LIB"), prefix + "/libexec/valgrind", prefix + "/lib/valgrind",
-          prefix + "/lib64/valgrind", prefix + "/lib/" + machine + "-linux-gnu/valgrind",
-          prefix + "/lib64/openmpi/valgrind"}) {
+          prefix + "/lib64/valgrind", prefix + debianFolder, prefix + "/lib64/openmpi/valgrind"}) {
         const QFileInfoList found = QDir(toQString(folder)).entryInfoList({QStringLiteral("libmpiwrap-*64*.so")});
         if (!folder.empty() && !found.isEmpty()) {
             return found.front().absoluteFilePath().toStdString();

@@ -3,7 +3,7 @@
 #include "core/model/user_error.h"
 #include "core/record/keeper.h"
 
-#include <cerrno>
+#include <cmath>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -26,7 +26,7 @@ void checkRecordOptions(const RecordOptions& options) {
     if (options.folder.empty()) {
         throw UserError("-o is empty: expected the run folder");
     }
-    if (options.hangAfter && !(*options.hangAfter > 0 && *options.hangAfter <= year)) {
+    if (options.hangAfter && (std::isnan(*options.hangAfter) || *options.hangAfter <= 0 || *options.hangAfter > year)) {
         throw UserError("--hang-after expects a number of seconds above 0, and at most a year's");
     }
     if (options.ranks && options.ranks->empty()) {

@@ -19,7 +19,8 @@ class InstallTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        QCOMPARE(complaintsOf({"cmake", "--install", RANKSCOPE_BINARY_DIR "/..", "--prefix", place_.path("usr")}), "");
+        const QString build = RANKSCOPE_BINARY_DIR "/..";
+        QCOMPARE(complaintsOf({"cmake", "--install", build, "--prefix", place_.path("usr")}), "");
     }
 
     void theInstalledProgramReadsTheInstalledDemo() {

@@ -11,8 +11,8 @@ class ManualTest : public QObject {
     Q_OBJECT
 
     Workplace place_;
-    const QString page_ =
-        QString::fromUtf8(readFile(RANKSCOPE_SOURCE_DIR "/packaging/rankscope.1")).replace("\\-", "-");
+    const QString packaging_ = RANKSCOPE_SOURCE_DIR "/packaging/";
+    const QString page_ = QString::fromUtf8(readFile(packaging_ + "rankscope.1")).replace("\\-", "-");
 
     static QStringList matchesIn(const QString& text, const QString& pattern) {
         QStringList found;
@@ -38,7 +38,7 @@ class ManualTest : public QObject {
     QStringList completions(const QString& line) const {
         const QString script = R"(source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
             _rankscope rankscope "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; printf '%s\n' "${COMPREPLY[@]}")";
-        const QStringList command{"bash", "-c", script, RANKSCOPE_SOURCE_DIR "/packaging/rankscope.bash", "rankscope"};
+        const QStringList command{"bash", "-c", script, packaging_ + "rankscope.bash", "rankscope"};
         return matchesIn(place_.run(command + line.split(' ')).out, "^(.+)$");
     }
 
@@ -50,7 +50,7 @@ class ManualTest : public QObject {
 
 private Q_SLOTS:
     void thePageIsWellFormed() {
-        const Ended ended = place_.run({"groff", "-man", "-ww", "-z", RANKSCOPE_SOURCE_DIR "/packaging/rankscope.1"});
+        const Ended ended = place_.run({"groff", "-man", "-ww", "-z", packaging_ + "rankscope.1"});
         QCOMPARE(ended.err, "");
         QCOMPARE(ended.status, 0);
     }
