@@ -112,7 +112,8 @@ def main() -> int:
     parser.add_argument("--quick", action="store_true", help=f"only the runs of {RANKS:,} ranks, which take 1 GB")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        bench = Benchmark(arguments.build.resolve() / "bin/rankscope", arguments.folder, arguments.rounds, Path(scratch))
+        program = arguments.build.resolve() / "bin/rankscope"
+        bench = Benchmark(program, arguments.folder, arguments.rounds, Path(scratch))
         bench.against_pipeline(bench.run_of(runs.write_xml_files, RANKS), XML_PIPELINE, 1, 1 / 3)
         bench.against_pipeline(bench.run_of(runs.write_labelled_file, RANKS), TEXT_PIPELINE, 1 / 3, 1 / 3)
         if not arguments.quick:

@@ -63,9 +63,10 @@ def write_labelled_file(folder: Path, ranks: int) -> None:
 
 
 def invalid_read(pid: int, place: int, address: int) -> str:
+    frame = f"kernel_{place // 50} (kernel_{place // 500}.c:{place % 500 + 1})"
     return (
         f"=={pid}== Invalid read of size 8\n"
-        f"=={pid}==    at 0x{0x110000 + place * 16:X}: kernel_{place // 50} (kernel_{place // 500}.c:{place % 500 + 1})\n"
+        f"=={pid}==    at 0x{0x110000 + place * 16:X}: {frame}\n"
         f"=={pid}==    by 0x10A4E6: solve (main.c:22)\n"
         f"=={pid}==    by 0x10A688: main (main.c:50)\n"
         f"=={pid}==  Address 0x{address:x} is 0 bytes after a block of size 512 alloc'd\n"
