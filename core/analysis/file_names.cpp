@@ -111,19 +111,19 @@ FileTraits traitsOf(const Store& store, const FileFacts& file) {
 
 Rank rankSpelledOut(const FileTraits& file) {
     const std::string_view path = file.path;
-    const auto numbers = numbersInName(path);
-    for (auto number = numbers.rbegin(); number != numbers.rend(); ++number) {
-        std::string_view before = path.substr(0, number->begin);
-        std::string_view after = path.substr(number->end);
+    Rank last = noRank;
+    for (const NumberInName& number : numbersInName(path)) {
+        const std::string_view before = path.substr(0, number.begin);
+        std::string_view after = path.substr(number.end);
         // Open MPI 5's F.prterun-login1-900@1.05.err, and its stacktrace.RANK.PID
         const bool openMpi = (before.ends_with("@1.") && (after == ".out" || after == ".err")) ||
                              (baseName(before) == "stacktrace." && skip(after, ".") && parseNumber(after));
-        const bool isPid = file.pids.contains(static_cast<std::int64_t>(number->value)) && number->value > 1;
-        if (number->value <= limits::highestRank && (openMpi || (namesWorldRank(before) && !isPid))) {
-            return static_cast<Rank>(number->value);
+        const bool isPid = file.pids.contains(static_cast<std::int64_t>(number.value)) && number.value > 1;
+        if (number.value <= limits::highestRank && (openMpi || (namesWorldRank(before) && !isPid))) {
+            last = static_cast<Rank>(number.value);
         }
     }
-    return noRank;
+    return last;
 }
 
 struct Sibling {
@@ -185,7 +185,7 @@ private:
             // A folder's number counts only if it is all of the name, as in "3/stderr".
             const bool inFolder = number.begin < nameAt;
             if (isPid(number) || number.value > limits::highestRank || countsSomethingElse(before) ||
-                (inFolder && !(baseName(before).empty() && number.end + 1 == nameAt))) {
+                (inFolder && (!baseName(before).empty() || number.end + 1 != nameAt))) {
                 continue;
             }
             std::string shape;

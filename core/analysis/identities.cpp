@@ -66,7 +66,7 @@ void Identities::addStreams(const Store& store, std::size_t file, const JobScope
         const Occurrence& occurrence = facts.occurrences[i];
         const Mention* mention = facts.mentionOf(occurrence);
         if (counts(occurrence.stream,
-                   scope.covers(file, occurrence.line) && !(mention != nullptr && mention->aboutOthers))) {
+                   scope.covers(file, occurrence.line) && (mention == nullptr || !mention->aboutOthers))) {
             PidTrace& trace = streams[occurrence.stream];
             trace.firstReport = trace.tools == 0 ? hashOf(facts.numbersOf(i), occurrence.report) : trace.firstReport;
             trace.tools |= 1U << static_cast<unsigned>(store.catalog.report(occurrence.report).tool);

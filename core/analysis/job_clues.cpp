@@ -197,6 +197,7 @@ JobParts jobsByScheduler(const Store& store, const std::vector<NamedWriter>& wri
 JobParts jobsByFolder(const Store& store, const std::vector<NamedWriter>& writers) {
     JobParts parts(store.files.size());
     std::vector<std::string> paths;
+    paths.reserve(store.files.size());
     for (const FileFacts& file : store.files) {
         paths.push_back(file.path());
     }

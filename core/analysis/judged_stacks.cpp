@@ -16,17 +16,18 @@ bool isSharedLibrary(std::string_view object) {
 }
 
 std::optional<bool> ownByProjectRules(const Frame& frame, std::string_view name, std::span<const ProjectRule> rules) {
-    for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
-        const bool byFunction = rule->field == ProjectRule::Field::Function;
-        const std::string& whole = byFunction                                ? frame.function
-                                   : rule->field == ProjectRule::Field::Path ? frame.file
-                                                                             : frame.object;
+    std::optional<bool> own;
+    for (const ProjectRule& rule : rules) {
+        const bool byFunction = rule.field == ProjectRule::Field::Function;
+        const std::string& whole = byFunction                               ? frame.function
+                                   : rule.field == ProjectRule::Field::Path ? frame.file
+                                                                            : frame.object;
         if (!whole.empty() &&
-            (matchesGlob(whole, rule->pattern) || matchesGlob(byFunction ? name : baseName(whole), rule->pattern))) {
-            return rule->own;
+            (matchesGlob(whole, rule.pattern) || matchesGlob(byFunction ? name : baseName(whole), rule.pattern))) {
+            own = rule.own;
         }
     }
-    return std::nullopt;
+    return own;
 }
 
 /// The folder that Spack, conda or the like built this source file in; else empty.

@@ -88,7 +88,7 @@ bool touchesTheProgram(const Report& report, const JudgedStacks& stacks) {
     const bool onlyTheBlockTells =
         report.tool == Tool::Drd && infrastructureOf(stacks.find(report, StackUse::Allocation)) != nullptr;
     return std::any_of(report.stacks.begin(), report.stacks.end(), [&](const CaptionedStack& stack) {
-        const bool tells = stack.use != StackUse::Other && !(stack.use == StackUse::Conflict && onlyTheBlockTells);
+        const bool tells = stack.use != StackUse::Other && (stack.use != StackUse::Conflict || !onlyTheBlockTells);
         return tells && ownerOf(stacks[stack.frames]) != nullptr && infrastructureOf(stacks[stack.frames]) == nullptr;
     });
 }

@@ -226,7 +226,7 @@ private:
         if (otherCause) {
             return unrankedFault_ && namedExits_ == 1;
         }
-        return !(anyVictim_ && (report.kind == kinds::abortExit || namedExits_ > 1));
+        return !anyVictim_ || (report.kind != kinds::abortExit && namedExits_ <= 1);
     }
 
     /// Valgrind reports a bad access, and then the signal that it brought.

@@ -101,8 +101,9 @@ bool LabelSplitter::inLauncherTable(std::string_view text) {
 }
 
 std::optional<Label> LabelSplitter::takeLabel(std::string_view& text) {
-    std::optional<Label> test;
-    if (std::string_view rest = text; (test = takeColonLabel(rest))) {
+    std::string_view rest = text;
+    std::optional<Label> test = takeColonLabel(rest);
+    if (test) {
         underCTest_ = underCTest_ || rest.starts_with("Test command:") || rest.starts_with("Test timeout computed");
         // No launcher puts a number before Open MPI's tag.
         if (std::string_view tagged = rest; underCTest_ || (rest.starts_with('[') && takeTagLabel(tagged))) {
@@ -119,9 +120,12 @@ std::optional<Label> LabelSplitter::takeLabel(std::string_view& text) {
         text.remove_prefix(match->length);
     } else if (text.empty() || text.front() == '=' || text.front() == '<') {
         // Valgrind's lines, the commonest by far, need no further look.
-    } else if ((label = takeTagLabel(text))) {
+    } else if (const auto tag = takeTagLabel(text)) {
+        label = tag;
         blankAfterTag_ = blankAfterTag_ && (text.empty() || skip(text, " "));
-    } else if (label = takeBracketLabel(text); !label) {
+    } else if (const auto bracket = takeBracketLabel(text)) {
+        label = bracket;
+    } else {
         label = test ? takeColonLabel(text) : takeHostLabel(text);
     }
     if (test && underCTest_) {

@@ -19,7 +19,7 @@ class InstallTest : public QObject {
 
 private Q_SLOTS:
     void initTestCase() {
-        const QString build = RANKSCOPE_BINARY_DIR "/..";
+        const QString build = QString(RANKSCOPE_BINARY_DIR) + "/..";
         QCOMPARE(complaintsOf({"cmake", "--install", build, "--prefix", place_.path("usr")}), "");
     }
 
