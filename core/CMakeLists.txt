@@ -10,6 +10,13 @@ target_link_libraries(rankscope_core
     PUBLIC rankscope_options Qt6::Core
     PRIVATE Qt6::Concurrent pugixml::pugixml LibArchive::LibArchive SQLite::SQLite3)
 
+# These see every line of a run. In a unity file GCC runs out of room for inlining, and they take twice as long.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+    file(GLOB hot formats/stream_reader.cpp formats/valgrind*.cpp input/label*.cpp input/line_cutter.cpp
+        load/file_streams.cpp load/lanes.cpp model/hash.cpp model/numbers.cpp store/facts_builder.cpp)
+    set_source_files_properties(${hot} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
+
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB tables CONFIGURE_DEPENDS ${resources}/rules/* ${resources}/export/*)
 qt_add_resources(rankscope_core tables PREFIX / BASE ${resources} FILES ${tables})

@@ -12,7 +12,9 @@
 namespace rankscope {
 
 /// As text.find(needle, from), which stops at every byte equal to the needle's first: in XML, every tenth.
-inline std::size_t scanFor(std::string_view text, std::string_view needle, std::size_t from = 0) {
+/// It is quick only where the needle is a constant, and so has to be inlined.
+[[gnu::always_inline]] inline std::size_t scanFor(std::string_view text, std::string_view needle,
+                                                  std::size_t from = 0) {
 #ifdef __SSE2__
     const std::size_t last = needle.size() - 1;
     const std::size_t middle = needle.size() / 2;
