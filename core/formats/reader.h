@@ -79,9 +79,9 @@ public:
     virtual bool read(const Line& line) = 0;
     /// Takes a line that nobody recognised as free text that continues a report.
     virtual bool readLoose(const Line& /*line*/) { return false; }
-    /// Takes whole unlabelled lines from the front of `bytes` at once, and returns how many bytes it took. Only the
+    /// Takes whole unlabelled lines from the front of `bytes` at once, and moves `position` past them. Only the
     /// reader that last took a line is asked.
-    virtual std::size_t readBlock(std::string_view /*bytes*/, Position /*position*/) { return 0; }
+    virtual void readBlock(std::string_view /*bytes*/, Position& /*position*/) {}
     /// The stream has ended: report what is pending.
     virtual void finish() = 0;
 };

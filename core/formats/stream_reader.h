@@ -13,8 +13,10 @@ public:
 
     /// Sets the line's ordinal.
     void read(Line line);
-    std::size_t readBlock(std::string_view bytes, Position position) {
-        return active_.empty() ? 0 : active_.front().reader->readBlock(bytes, position);
+    void readBlock(std::string_view bytes, Position& position) {
+        if (!active_.empty()) {
+            active_.front().reader->readBlock(bytes, position);
+        }
     }
     void finish();
 

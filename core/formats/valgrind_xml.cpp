@@ -64,30 +64,28 @@ public:
 
     bool readLoose(const Line& line) override { return !open_.empty() && readInside(line, line.text); }
 
-    std::size_t readBlock(std::string_view bytes, Position position) override {
-        std::size_t taken = 0;
-        for (std::size_t counted = 0; open_.empty() && document_.seen();) {
-            std::size_t begin = taken;
-            while (begin < bytes.size() && isBlank(bytes[begin])) {
-                ++begin;
+    void readBlock(std::string_view bytes, Position& position) override {
+        while (open_.empty() && document_.seen()) {
+            Position start = position;
+            std::string_view rest = bytes;
+            for (; !rest.empty() && isBlank(rest.front()); rest.remove_prefix(1)) {
+                ++start.offset;
+                start.line += rest.front() == '\n' ? 1 : 0;
             }
-            const std::string_view rest = bytes.substr(begin);
             const std::string_view name = xmlTagAtFront(rest);
             if (!ValgrindXmlDocument::knows(name)) {
-                break;
+                return;
             }
             const std::size_t end = xmlElementEnd(rest.substr(0, longestBlockElement), name);
             const std::size_t lineEnd = rest.substr(std::min(end, rest.size()), 1) == "\r" ? end + 1 : end;
-            position.line += countOf('\n', bytes.substr(counted, begin - counted));
-            counted = begin;
             // Whatever is not plain is left for the lines.
             if (end == std::string_view::npos || rest.substr(lineEnd, 1) != "\n" ||
-                !document_.read(name, rest.substr(0, end), {position.offset + begin, position.line})) {
-                break;
+                !document_.read(name, rest.substr(0, end), start)) {
+                return;
             }
-            taken = begin + lineEnd + 1;
+            position = {start.offset + lineEnd + 1, start.line + countOf('\n', rest.substr(0, end)) + 1};
+            bytes = rest.substr(lineEnd + 1);
         }
-        return taken;
     }
 
     void finish() override {

@@ -2,7 +2,6 @@
 
 #include "core/input/content.h"
 #include "core/model/limits.h"
-#include "core/model/scan.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -48,10 +47,10 @@ bool LineCutter::feed(std::string_view bytes) {
         return false;
     }
     while (!bytes.empty()) {
-        if (const std::size_t taken = clean && heldBytes_ == 0 ? receiver_.block(bytes, next_) : 0; taken != 0) {
-            next_.offset += taken;
-            next_.line += countOf('\n', bytes.substr(0, taken));
-            bytes.remove_prefix(taken);
+        if (clean && heldBytes_ == 0) {
+            const std::uint64_t before = next_.offset;
+            receiver_.block(bytes, next_);
+            bytes.remove_prefix(next_.offset - before);
         }
         const std::size_t end = bytes.find('\n');
         if (end == std::string_view::npos) {

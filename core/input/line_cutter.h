@@ -18,8 +18,8 @@ public:
 
     /// Without its line end, trailing blanks, NULs and colour codes.
     virtual void line(std::string_view text, Position position, bool terminated) = 0;
-    /// May take whole lines from the front of `bytes` at once, and returns how many bytes it took.
-    virtual std::size_t block(std::string_view /*bytes*/, Position /*position*/) { return 0; }
+    /// May take whole lines from the front of `bytes` at once. It moves `position` past them.
+    virtual void block(std::string_view /*bytes*/, Position& /*position*/) {}
     /// Something passed a limit, and was left out.
     virtual void refused(const std::string& /*reason*/) {}
 };

@@ -31,8 +31,10 @@ void FileStreams::line(std::string_view text, Position position, bool terminated
     splitter_.split(text);
 }
 
-std::size_t FileStreams::block(std::string_view bytes, Position position) {
-    return last_ == unlabelled_ ? unlabelled_->reader->readBlock(bytes, position) : 0;
+void FileStreams::block(std::string_view bytes, Position& position) {
+    if (last_ == unlabelled_) {
+        unlabelled_->reader->readBlock(bytes, position);
+    }
 }
 
 void FileStreams::refused(const std::string& reason) {

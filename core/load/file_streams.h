@@ -19,7 +19,7 @@ public:
     ~FileStreams() override;
 
     void line(std::string_view text, Position position, bool terminated) override;
-    std::size_t block(std::string_view bytes, Position position) override;
+    void block(std::string_view bytes, Position& position) override;
     void refused(const std::string& reason) override;
     /// Completes the facts, once the whole file shows which labels are ranks.
     void finish();

@@ -9,7 +9,7 @@ namespace rankscope {
 namespace {
 
 /// The length of the number at the front: "0x7ffe", or "1,024".
-std::size_t numberLength(std::string_view text) {
+inline std::size_t numberLength(std::string_view text) {
     const bool hex = text.starts_with("0x");
     std::size_t end = hex ? 2 : 1;
     const auto digitAt = [&](std::size_t i) {
@@ -38,12 +38,24 @@ void forEachPiece(std::string_view text, const OnText& onText, const OnNumber& o
 } // namespace
 
 void splitNumbers(std::string_view text, std::string& pattern, std::string& numbers) {
+    // Both grow once, and shrink at the end: a piece is a few bytes, and appending each costs more than finding it.
+    const std::size_t patternSize = pattern.size();
+    const std::size_t numbersSize = numbers.size();
+    pattern.resize(patternSize + text.size());
+    numbers.resize(numbersSize + 2 * text.size());
+    char* patternEnd = pattern.data() + patternSize;
+    char* numbersEnd = numbers.data() + numbersSize;
     forEachPiece(
-        text, [&](std::string_view piece) { pattern += piece; },
+        text, [&](std::string_view piece) { patternEnd += piece.copy(patternEnd, piece.size()); },
         [&](std::string_view number) {
-            pattern += '\0';
-            numbers.append(number) += ' ';
+            *patternEnd++ = '\0';
+            for (const char digit : number) {
+                *numbersEnd++ = digit;
+            }
+            *numbersEnd++ = ' ';
         });
+    pattern.resize(static_cast<std::size_t>(patternEnd - pattern.data()));
+    numbers.resize(static_cast<std::size_t>(numbersEnd - numbers.data()));
 }
 
 void fillNumbers(std::string_view pattern, std::string_view& numbers, std::string& text) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bit>
+#include <cstdint>
 #include <cstring>
 #include <string_view>
 
@@ -12,22 +13,29 @@
 namespace rankscope {
 
 /// As text.find(needle, from), which stops at every byte equal to the needle's first: in XML, every tenth.
-/// It is quick only where the needle is a constant, and so has to be inlined.
+/// The needle has three bytes or more. It is quick only where that is a constant, and so has to be inlined.
 [[gnu::always_inline]] inline std::size_t scanFor(std::string_view text, std::string_view needle,
                                                   std::size_t from = 0) {
 #ifdef __SSE2__
-    const std::size_t last = needle.size() - 1;
-    const std::size_t middle = needle.size() / 2;
-    const auto equal = [&](std::size_t at, std::size_t i) {
-        const auto* bytes = reinterpret_cast<const __m128i*>(text.data() + at + i);
-        return _mm_cmpeq_epi8(_mm_loadu_si128(bytes), _mm_set1_epi8(needle[i]));
-    };
+    // Two bytes pick the candidates: the first, and the first letter of a tag's name.
+    const std::size_t second = needle[1] == '/' ? 2 : 1;
     const auto candidates = [&](std::size_t at) {
-        return static_cast<unsigned>(
-            _mm_movemask_epi8(_mm_and_si128(_mm_and_si128(equal(at, 0), equal(at, middle)), equal(at, last))));
+        const auto equal = [&](std::size_t i) {
+            const auto* bytes = reinterpret_cast<const __m128i*>(text.data() + at + i);
+            return _mm_cmpeq_epi8(_mm_loadu_si128(bytes), _mm_set1_epi8(needle[i]));
+        };
+        return _mm_and_si128(equal(0), equal(second));
     };
-    for (; from + last + 32 <= text.size(); from += 32) {
-        for (unsigned bits = candidates(from) | candidates(from + 16) << 16; bits != 0; bits &= bits - 1) {
+    const auto bitsOf = [](__m128i found) { return static_cast<std::uint64_t>(_mm_movemask_epi8(found)); };
+    for (; from + needle.size() + 64 <= text.size(); from += 64) {
+        const __m128i a = candidates(from);
+        const __m128i b = candidates(from + 16);
+        const __m128i c = candidates(from + 32);
+        const __m128i d = candidates(from + 48);
+        if (bitsOf(_mm_or_si128(_mm_or_si128(a, b), _mm_or_si128(c, d))) == 0) {
+            continue;
+        }
+        for (auto bits = bitsOf(a) | bitsOf(b) << 16 | bitsOf(c) << 32 | bitsOf(d) << 48; bits != 0; bits &= bits - 1) {
             const std::size_t at = from + static_cast<std::size_t>(std::countr_zero(bits));
             if (std::memcmp(text.data() + at, needle.data(), needle.size()) == 0) {
                 return at;
