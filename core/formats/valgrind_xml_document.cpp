@@ -2,21 +2,23 @@
 
 #include "core/formats/valgrind_xml_element.h"
 #include "core/formats/valgrind_xml_shapes.h"
+#include "core/model/scan.h"
 #include "core/model/text.h"
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 namespace rankscope {
 namespace {
 
 constexpr auto xmlReportElements = std::to_array<std::string_view>({"error", "fatal_signal", "clientmsg"});
-constexpr auto xmlHeaderElements = std::to_array<std::string_view>(
-    {"protocoltool", "preamble", "pid", "ppid", "logfilequalifier", "usercomment", "args"});
-constexpr auto xmlElementsOfNoUse =
-    std::to_array<std::string_view>({"protocolversion", "tool", "status", "suppression", "announcethread", "suppcounts",
-                                     "heap_summary", "all_heap_blocks_freed", "leak_summary", "error_summary"});
+constexpr auto xmlHeaderElements =
+    std::to_array<std::string_view>({"protocoltool", "pid", "ppid", "logfilequalifier", "usercomment", "args"});
+constexpr auto xmlElementsOfNoUse = std::to_array<std::string_view>(
+    {"protocolversion", "preamble", "tool", "status", "suppression", "announcethread", "suppcounts", "heap_summary",
+     "all_heap_blocks_freed", "leak_summary", "error_summary"});
 
 /// The least trusted first: under mpirun, Slurm's variable can be a daemon's.
 constexpr auto worldRankVariables = std::to_array<std::string_view>(
@@ -164,9 +166,23 @@ void ValgrindXmlDocument::damaged() {
 
 bool ValgrindXmlDocument::read(std::string_view name, std::string_view element, Position position) {
     if (isOneOf(xmlElementsOfNoUse, name)) {
-        return !contains(element, "<error>");
+        return scanFor(element, "<error>") == std::string_view::npos;
     }
-    return readElement(name, element, position, false);
+    if (name != "args") {
+        return readElement(name, element, position, false);
+    }
+    // Every rank has the same arguments, and they are most of a header.
+    thread_local std::tuple<std::string, std::string, std::string> last;
+    auto& [lastElement, options, command] = last;
+    if (element != lastElement) {
+        if (!readElement(name, element, position, false)) {
+            return false;
+        }
+        last = {std::string(element), header_.options, header_.command};
+    }
+    header_.options = options;
+    header_.command = command;
+    return true;
 }
 
 void ValgrindXmlDocument::readCutOff(std::string_view name, std::string_view element, Position position) {

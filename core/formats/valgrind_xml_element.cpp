@@ -48,6 +48,17 @@ bool isTooDeep(pugi::xml_node node, int depth) {
     return false;
 }
 
+/// Whether `text` equals `masked`, which is as long, but for text where that has NULs.
+bool equalButForNuls(std::string_view text, std::string_view masked) {
+    // Without branches, so that the compiler turns it into vector code.
+    unsigned char differs = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const auto fillsGap = static_cast<unsigned char>((masked[i] == '\0') & (text[i] != '<'));
+        differs |= static_cast<unsigned char>(text[i] != masked[i]) & (fillsGap ^ 1);
+    }
+    return differs == 0;
+}
+
 Frame frameOfXml(pugi::xml_node frame) {
     std::string file = frame.child_value("file");
     if (const std::string_view folder = frame.child_value("dir");
@@ -118,21 +129,27 @@ std::optional<StackId> ValgrindXmlElement::internStack(std::string_view stack, R
 }
 
 std::uint64_t ValgrindXmlElement::hashWithoutAddresses(std::string_view stack) {
+    std::size_t sameLength = 0;
+    for (auto [known, end] = hashedByLength_.equal_range(stack.size()); known != end; ++known, ++sameLength) {
+        if (equalButForNuls(stack, known->second.masked)) {
+            return known->second.hash;
+        }
+    }
     constexpr std::string_view opening = "<ip>0x";
     masked_ = stack;
     for (auto at = scanFor(stack, opening); at != notFound; at = scanFor(stack, opening, at)) {
-        // Eight bytes at once: with three digits or more, they reach no further than the end of "</ip>".
-        at += opening.size();
-        constexpr std::string_view blanks = "________";
-        if (at + blanks.size() <= stack.size() && isHexDigit(stack[at + 2])) {
-            std::memcpy(&masked_[at], blanks.data(), blanks.size());
-            at += blanks.size();
-        }
-        for (; at < stack.size() && isHexDigit(stack[at]); ++at) {
-            masked_[at] = '_';
+        for (at += opening.size(); at < stack.size() && isHexDigit(stack[at]); ++at) {
+            masked_[at] = '\0';
         }
     }
-    return hashOf(masked_);
+    const std::uint64_t hash = hashOf(masked_);
+    constexpr std::size_t mostOfOneLength = 4;
+    constexpr std::size_t mostBytes = std::size_t{2} << 20;
+    if (sameLength < mostOfOneLength && hashedBytes_ + stack.size() <= mostBytes) {
+        hashedBytes_ += stack.size();
+        hashedByLength_.emplace(stack.size(), HashedStack{masked_, hash});
+    }
+    return hash;
 }
 
 } // namespace rankscope

@@ -2,6 +2,8 @@
 
 #include "core/formats/valgrind.h"
 
+#include <unordered_map>
+
 #include <pugixml.hpp>
 
 namespace rankscope {
@@ -24,9 +26,17 @@ private:
     std::optional<StackId> internStack(std::string_view stack, ReportSink& sink);
     std::uint64_t hashWithoutAddresses(std::string_view stack);
 
+    /// A stack that was hashed, with NULs for its addresses. Comparing with it is quicker than finding and hashing.
+    struct HashedStack {
+        std::string masked;
+        std::uint64_t hash;
+    };
+
     pugi::xml_document tree_;
     std::vector<StackId> stacks_;
     std::string rest_;
+    std::unordered_multimap<std::size_t, HashedStack> hashedByLength_;
+    std::size_t hashedBytes_ = 0;
     std::string masked_;
 };
 
