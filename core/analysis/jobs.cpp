@@ -111,14 +111,16 @@ JobScope::JobScope(const Store& store, const std::vector<NamedWriter>& writers, 
         std::vector<Job> jobs = listJobs(store, parts, clue == jobsByScheduler);
         if (jobs.size() == 1) {
             ids.push_back(jobs.front().id);
-        } else if (jobs.size() > 1) {
-            adoptStrayFiles(store, parts, jobsByScheduler(store, writers), jobs);
+        } else if (jobs.size() > jobs_.size()) {
+            // A folder of many runs may hold a scheduler's id for only a few of them, so the finest clue wins.
             parts_ = std::move(parts);
             jobs_ = std::move(jobs);
-            ids.clear();
-            std::transform(jobs_.begin(), jobs_.end(), std::back_inserter(ids), [](const Job& job) { return job.id; });
-            break;
         }
+    }
+    if (!jobs_.empty()) {
+        adoptStrayFiles(store, parts_, jobsByScheduler(store, writers), jobs_);
+        ids.clear();
+        std::transform(jobs_.begin(), jobs_.end(), std::back_inserter(ids), [](const Job& job) { return job.id; });
     }
     if (!wanted.empty() && std::find(ids.begin(), ids.end(), wanted) == ids.end()) {
         throw UserError(unknownJobMessage(wanted, ids));

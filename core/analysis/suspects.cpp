@@ -86,6 +86,26 @@ Suspicion endingUnlikeTheRest(const Run& run, const std::vector<bool>& spoke) {
     return suspicion;
 }
 
+/// Valgrind makes a log for every rank, so a gap among those of stopped ranks stands out.
+Suspicion leftNoLog(const Run& run, const std::vector<bool>& spoke) {
+    RankSet stopped;
+    for (std::size_t process = 0; process < run.processes.size(); ++process) {
+        const LogState log = run.processes[process].log;
+        if (log != LogState::None && (!spoke[process] || log == LogState::Open)) {
+            return {};
+        }
+        stopped.add(log == LogState::None ? noRank : run.processes[process].rank);
+    }
+    RankSet all;
+    all.add(0, run.rankCount - 1);
+    const RankSet missing = all.without(stopped);
+    if (missing.empty() || missing.size() * 3 > stopped.size()) {
+        return {};
+    }
+    return {missing, (missing.size() == 1 ? "Suspect rank " : "Suspect ranks ") + missing.toShortString() +
+                         ": every other rank left a log that shows it being stopped."};
+}
+
 } // namespace
 
 Suspicion suspicionOf(const Run& run, const Grouping& grouping) {
@@ -95,6 +115,9 @@ Suspicion suspicionOf(const Run& run, const Grouping& grouping) {
         return byPeers;
     }
     Suspicion byEnding = endingUnlikeTheRest(run, spoke);
+    if (byEnding.text.empty()) {
+        byEnding = leftNoLog(run, spoke);
+    }
     return byEnding.text.empty() ? byPeers : byEnding;
 }
 

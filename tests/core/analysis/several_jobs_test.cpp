@@ -55,6 +55,12 @@ private Q_SLOTS:
         QCOMPARE(opened(nodes), " of 0: tide.c:15 ranks=0-1 processes=2");
     }
 
+    void aFolderOfManyRunsIsNotMixedUp() {
+        const RunPointer run =
+            loadRun({.paths = {dataPath("runs").toStdString()}, .job = "showcase", .useCache = false});
+        QCOMPARE(wholeAnalysis(*run), wholeAnalysis(*loadFolder(runPath("showcase"))));
+    }
+
     void tellsAppendedJobsApart() {
         const auto end = [](const char* id) {
             return QByteArray("srun: Terminating StepId=") + id + ".0\nslurmstepd: error: *** STEP " + id +

@@ -150,6 +150,15 @@ private Q_SLOTS:
         QVERIFY(run->verdict.ranks.empty() && run->verdict.suspects.empty());
     }
 
+    void suspectsTheOneRankThatLeftNoLog() {
+        Files files = filesOfCase("showcase");
+        files.remove("job.out");
+        files.remove("memcheck.5.xml");
+        const RunPointer run = RunFolder(files).load();
+        QCOMPARE(run->verdict.suspects.toString(), "5");
+        QVERIFY(run->verdict.ranks.empty());
+    }
+
     void aCutOffLogAloneAccusesNobody() {
         const QByteArray cut = wholeValgrindLog(103, "").chopped(71);
         const RunPointer run = RunFolder({{"vg.0", wholeValgrindLog(100, "")},
