@@ -218,6 +218,9 @@ private:
         if (isCheckersExitCode(run_, report, tools_) && !unrankedFault_) {
             return false;
         }
+        if (report.signal == 0 && !report.witnessed && own.has(Stance::Follows)) {
+            return false; // It was stopped, and a launcher took that for an exit of its own.
+        }
         if (report.signal != 0 || (report.kind == kinds::missingFinalize && !outsideEvent_)) {
             return true;
         }

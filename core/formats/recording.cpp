@@ -112,7 +112,9 @@ private:
             report.messages = {"The process ended on signal " + std::to_string(signal) + " (" +
                                textOf(event[u"signal_name"]) + ")"};
         } else {
-            report.kind = kinds::errorExit;
+            // Once the job is being stopped, a rank that sees a peer go exits with an error before its own signal
+            // comes.
+            report.kind = report.witnessed ? kinds::errorExit : kinds::terminated;
             report.code = std::to_string(status);
             report.messages = {"The process exited with status " + report.code};
         }

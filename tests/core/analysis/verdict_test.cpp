@@ -141,6 +141,21 @@ private Q_SLOTS:
         QCOMPARE(applyFilter(run, {}).rows.size(), 1U);
     }
 
+    void aRankThatExitsWhileItIsBeingStoppedIsNoCulprit() {
+        const QByteArray start = R"({"event":"start","format":"rankscope-recording","version":1,"rank":0,"pid":7})"
+                                 "\n";
+        const QByteArray end =
+            R"({"event":"end","format":"rankscope-recording","version":1,"stopped_by":"hang-after",)";
+        const QByteArray blamed =
+            "prterun has exited due to process rank 0 with PID 0 on node cn07 calling \"abort\".\n";
+        for (const char* how : {R"("status":14})", R"("signal":15,"signal_name":"Terminated"})"}) {
+            const RunPointer run =
+                RunFolder({{"rank.0/record.jsonl", start + end + how + "\n"}, {"job.out", blamed}}).load();
+            QCOMPARE(run->issues.size(), 2U);
+            QCOMPARE(run->verdict.ranks.toString(), "");
+        }
+    }
+
     void aVictimThatAbortsStaysAVictim() {
         const RunPointer run = RunFolder({{"job.out", "[0] Fatal error in PMPI_Recv: Other MPI error, error "
                                                       "stack:\n[0] MPID_Recv(73): connection closed by peer\n"
