@@ -21,7 +21,9 @@ int runViewer(int argc, char** argv, const ViewerOptions& options) {
     {
         ui::MainWindow window(settings, options);
         if (!window.restoreGeometry(settings.geometry)) {
-            window.resize(QSize(1500, 940).boundedTo(window.screen()->availableSize()));
+            // The window manager's frame has no size until the window is shown, and must fit the screen too.
+            constexpr QSize frame(8, 40);
+            window.resize(QSize(1500, 940).boundedTo(window.screen()->availableSize() - frame));
         }
         if (!options.load.paths.empty()) {
             window.open(options);
