@@ -16,8 +16,7 @@ export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 # run_tests BUILD_FOLDER [CTEST_OPTION...]
 run_tests() {
-    ctest --output-on-failure --no-tests=error --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" --repeat until-pass:3 \
-        --test-dir "$@"
+    ctest --output-on-failure --no-tests=error --parallel "$CMAKE_BUILD_PARALLEL_LEVEL" --test-dir "$@"
 }
 
 # Prints the folder of a Debian tree that holds apt and little else. It is made from this machine's own mirror.

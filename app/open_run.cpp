@@ -56,6 +56,9 @@ RunPointer loadWithProgress(const LoadOptions& options) {
     for (const std::string& notice : run->notices) {
         printWarning(notice);
     }
+    // The process ends soon, and freeing a large run piece by piece would take a tenth of its time.
+    static auto* const neverFreed = new std::vector<RunPointer>;
+    neverFreed->push_back(run);
     return run;
 }
 

@@ -45,7 +45,7 @@ test)
     shift
     set_up install_test_packages all
     exec ctest --test-dir "$root/build" --output-on-failure --no-tests=error --parallel "$(parallel_jobs)" \
-        --label-exclude browser --repeat until-pass:3 "$@"
+        --label-exclude browser "$@"
     ;;
 *)
     if [[ $# -gt 0 && $1 != -* && ! -e $1 ]]; then

@@ -45,5 +45,4 @@ slurmctld -D >"$state/slurmctld.log" 2>&1 &
 slurmd -D >"$state/slurmd.log" 2>&1 &
 timeout 120 srun --quiet true
 
-# The order in which a launcher ends ranks is a race: see "Known weakness" in docs/analysis.md.
-build/tests/job_tests slurm_jobs || build/tests/job_tests slurm_jobs || build/tests/job_tests slurm_jobs
+build/tests/job_tests slurm_jobs

@@ -1,10 +1,9 @@
 #include "core/analysis/advice_table.h"
 
+#include "core/formats/rule_tables.h"
 #include "core/model/text.h"
 
-#include <QFile>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 #include <algorithm>
@@ -44,12 +43,9 @@ AdviceRule readAdviceRule(const QJsonObject& row) {
 }
 
 std::vector<AdviceGroup> readAdviceGroups() {
-    QFile file(QStringLiteral(":/rules/advice.json"));
-    if (!file.open(QIODevice::ReadOnly)) {
-        throw std::logic_error("the table of advice was not built in");
-    }
+    const QJsonObject rules = ruleTable(QStringLiteral("advice.json"));
     std::vector<AdviceGroup> groups;
-    for (const QJsonValue group : QJsonDocument::fromJson(file.readAll())[u"groups"].toArray()) {
+    for (const QJsonValue group : rules[u"groups"].toArray()) {
         groups.emplace_back();
         for (const QJsonValue row : group[u"rules"].toArray()) {
             groups.back().push_back(readAdviceRule(row.toObject()));

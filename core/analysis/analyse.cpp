@@ -11,18 +11,8 @@
 namespace rankscope {
 namespace {
 
-std::string shellWord(std::string_view word) {
-    const auto plain = [](char c) {
-        return isLetter(c) || isDigit(c) || contains("._-/+=:@", std::string_view(&c, 1));
-    };
-    std::string quoted = word.starts_with('-') ? "./" : "";
-    if (std::all_of(word.begin(), word.end(), plain)) {
-        return quoted.append(word);
-    }
-    for (const char c : word) {
-        quoted += c == '\'' ? std::string_view("'\\''") : std::string_view(&c, 1);
-    }
-    return "'" + quoted + "'";
+std::string pathForShell(std::string_view path) {
+    return quotedForShell((path.starts_with('-') ? "./" : "") + std::string(path));
 }
 
 /// Returns whether the job is known to have ended well.
@@ -87,7 +77,7 @@ void describeCoreFile(const Run& run, const NamedWriter& writer, RunFile& file) 
     file.ranks.add(byPid.size() == 1 ? byPid : RankSet());
     const std::string_view program = std::string_view(run.command).substr(0, run.command.find(' '));
     file.note += (file.ranks.empty() ? "" : " of rank " + file.ranks.toString()) + "; open it with: gdb " +
-                 (program.empty() ? "PROGRAM" : shellWord(program)) + " " + shellWord(file.path);
+                 (program.empty() ? "PROGRAM" : pathForShell(program)) + " " + pathForShell(file.path);
 }
 
 void describeFiles(Run& run, RunTables& tables, const JobScope& scope, const Identities& identities,
@@ -181,7 +171,7 @@ void analyse(Run& run, const AnalysisOptions& options) {
     joinAccountsOfOneDeath(store, hits, identities);
     std::vector<std::uint32_t> numbers;
     std::tie(run.processes, numbers) = identities.numbered();
-    hits = orderedByProcess(store, std::move(hits), numbers, run.processes.size());
+    hits = orderedByProcess(store, tables->writers, std::move(hits), numbers, run.processes.size());
     for (const Process& process : run.processes) {
         run.rankCount = std::max(run.rankCount, process.rank + 1);
     }

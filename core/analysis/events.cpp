@@ -204,19 +204,21 @@ void foldAndOrder(const Run& run, const std::vector<Event>& events, Grouping& gr
             folds[issues[index].foldKey].push_back(index);
         }
     }
-    std::vector<Issue> ordered;
-    ordered.reserve(issues.size());
+    std::vector<std::size_t> sequence;
     for (const auto& [key, index] : order) {
         const auto fold = folds.find(issues[index].foldKey);
         if (fold == folds.end() || fold->second.size() == 1) {
-            ordered.push_back(issues[index]);
-            ordered.back().foldKey.clear();
-            ordered.back().foldTitle.clear();
+            sequence.push_back(index);
+            issues[index].foldKey.clear();
+            issues[index].foldTitle.clear();
         } else if (fold->second.front() == index) {
-            for (const std::size_t member : fold->second) {
-                ordered.push_back(issues[member]);
-            }
+            sequence.insert(sequence.end(), fold->second.begin(), fold->second.end());
         }
+    }
+    std::vector<Issue> ordered;
+    ordered.reserve(issues.size());
+    for (const std::size_t index : sequence) {
+        ordered.push_back(std::move(issues[index]));
     }
     issues = std::move(ordered);
 }

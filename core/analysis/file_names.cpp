@@ -103,9 +103,7 @@ FileTraits traitsOf(const Store& store, const FileFacts& file) {
     }
     traits.began = !roots.empty();
     traits.oneProcess = ranks.size() <= 1 && roots.size() <= 1;
-    traits.jobLevel = traits.jobLevel || ranks.size() > 1 ||
-                      std::any_of(file.mentions.begin(), file.mentions.end(),
-                                  [](const Mention& mention) { return !mention.ranks.empty() || mention.pid != 0; });
+    traits.jobLevel = traits.jobLevel || ranks.size() > 1 || file.namesOtherProcesses();
     return traits;
 }
 
@@ -277,6 +275,16 @@ std::vector<NamedWriter> writersByFileName(const Store& store) {
         }
     }
     return writers;
+}
+
+std::pair<Rank, RankSource> recordedRank(const Stream& stream, const NamedWriter& writer) {
+    if (stream.statedRank != noRank) {
+        return {stream.statedRank, RankSource::Message};
+    }
+    if (stream.labelRank != noRank) {
+        return {stream.labelRank, stream.labelFromPattern ? RankSource::Pattern : RankSource::Label};
+    }
+    return {writer.rank, writer.source};
 }
 
 bool holdsNumber(std::string_view text, std::int64_t number) {

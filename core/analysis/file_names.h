@@ -16,6 +16,9 @@ struct NamedWriter {
 /// One for each file of the store.
 std::vector<NamedWriter> writersByFileName(const Store& store);
 
+/// The stream's own word comes first, then its label, then its file's name.
+std::pair<Rank, RankSource> recordedRank(const Stream& stream, const NamedWriter& writer);
+
 /// Whether the number stands in the text with no digit next to it.
 bool holdsNumber(std::string_view text, std::int64_t number);
 

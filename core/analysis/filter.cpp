@@ -10,7 +10,7 @@
 namespace rankscope {
 namespace {
 
-/// Looks for a text in issues, and in each report only once.
+/// Looks for a text in issues, and in each report and frame only once.
 class IssueSearch {
 public:
     IssueSearch(const Run& run, std::string_view text)
@@ -33,25 +33,30 @@ private:
     bool isInReport(const Hit& hit) {
         std::optional<bool>& verdict = verdicts_[hit.report];
         if (!verdict) {
-            std::string all = joined(messagesOf(run_, hit), "\n");
-            for (const CaptionedStack& stack : run_.store->catalog.report(hit.report).stacks) {
-                for (const JudgedFrame& judged : run_.tables->stacks[stack.frames]) {
-                    const Frame& frame = *judged.frame;
-                    all.append("\n").append(frame.function).append("\n").append(frame.file);
-                    all.append(frame.line > 0 ? ":" + std::to_string(frame.line) : "")
-                        .append("\n")
-                        .append(baseName(frame.object));
-                }
-            }
-            verdict = isIn(all);
+            const auto& stacks = run_.store->catalog.report(hit.report).stacks;
+            verdict = std::ranges::any_of(stacks, [&](const CaptionedStack& stack) { return isInStack(stack); }) ||
+                      isIn(joined(messagesOf(run_, hit), "\n"));
         }
         return *verdict;
+    }
+
+    bool isInStack(const CaptionedStack& stack) {
+        return std::ranges::any_of(run_.tables->stacks[stack.frames], [&](const JudgedFrame& judged) {
+            const Frame& frame = *judged.frame;
+            const auto [verdict, added] = frameVerdicts_.try_emplace(&frame);
+            if (added) {
+                verdict->second = isIn(frame.function) || isIn(baseName(frame.object)) ||
+                                  isIn(frame.line > 0 ? frame.file + ":" + std::to_string(frame.line) : frame.file);
+            }
+            return verdict->second;
+        });
     }
 
     const Run& run_;
     QString text_;
     bool hasDigit_;
     std::vector<std::optional<bool>> verdicts_;
+    std::unordered_map<const Frame*, bool> frameVerdicts_;
 };
 
 std::span<const Hit> hitsOfProcesses(std::span<const Hit> hits, std::uint32_t first, std::uint32_t end) {
@@ -126,6 +131,7 @@ View applyFilter(RunPointer run, Filter filter, Marks marks) {
     const Filter& wanted = view.filter;
     IssueSearch search(*view.run, wanted.search);
     const RankNarrower narrower(*view.run, wanted.ranks);
+    view.issues.reserve(view.run->issues.size());
     const auto allows = [](const auto& set, const auto& value) { return set.empty() || set.contains(value); };
     for (const Issue& issue : view.run->issues) {
         const Mark& mark = view.markOf(issue);

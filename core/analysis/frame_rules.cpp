@@ -1,6 +1,6 @@
 #include "core/analysis/frame_rules.h"
 
-#include "core/analysis/rule_tables.h"
+#include "core/formats/rule_tables.h"
 #include "core/model/text.h"
 
 #include <QJsonArray>

@@ -66,17 +66,20 @@ void dropAnonymousCopies(const Store& store, const std::vector<Hit>& identified,
 }
 
 /// Of each report with the same numbers, keeps as many as the one file that has the most.
-void keepOneCopy(const Store& store, std::span<const Hit> hits, std::vector<Hit>& kept) {
+void keepOneCopy(const Store& store, const std::vector<NamedWriter>& writers, std::span<const Hit> hits,
+                 std::vector<Hit>& kept) {
     std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t> inFile;
     for (const Hit& hit : hits) {
         inFile[{signatureOf(store, hit), hit.file}] += hit.count;
     }
+    const auto sharing = [&](std::uint32_t file) {
+        return std::pair(writers[file].rank == noRank, store.files[file].streams.size());
+    };
     std::unordered_map<std::uint64_t, std::pair<std::uint64_t, std::uint32_t>> best;
     for (const auto& [key, count] : inFile) {
         // On a tie, the process's own file is better than the one that all share.
         auto& [most, file] = best.try_emplace(key.first, count, key.second).first->second;
-        if (count > most ||
-            (count == most && store.files[key.second].streams.size() < store.files[file].streams.size())) {
+        if (count > most || (count == most && sharing(key.second) < sharing(file))) {
             most = count;
             file = key.second;
         }
@@ -89,6 +92,18 @@ void keepOneCopy(const Store& store, std::span<const Hit> hits, std::vector<Hit>
 }
 
 } // namespace
+
+std::vector<ReportId> reportsAmong(const Catalog& catalog, std::span<const Hit> hits) {
+    std::vector<ReportId> reports;
+    std::vector<bool> seen(catalog.reportCount());
+    for (const Hit& hit : hits) {
+        if (!seen[hit.report]) {
+            seen[hit.report] = true;
+            reports.push_back(hit.report);
+        }
+    }
+    return reports;
+}
 
 bool comesFromOutside(std::int32_t signal) {
     constexpr std::array outside{1, 2, 3, 9, 10, 12, 13, 14, 15, 24}; // HUP INT QUIT KILL USR1 USR2 PIPE ALRM TERM XCPU
@@ -179,8 +194,8 @@ void joinAccountsOfOneDeath(const Store& store, const std::vector<Hit>& hits, Id
     }
 }
 
-std::vector<Hit> orderedByProcess(const Store& store, std::vector<Hit> hits, const std::vector<std::uint32_t>& numbers,
-                                  std::size_t processCount) {
+std::vector<Hit> orderedByProcess(const Store& store, const std::vector<NamedWriter>& writers, std::vector<Hit> hits,
+                                  const std::vector<std::uint32_t>& numbers, std::size_t processCount) {
     const auto slotOf = [&](const Hit& hit) { return std::min<std::size_t>(hit.process, processCount); };
     std::vector<std::size_t> next(processCount + 2);
     for (Hit& hit : hits) {
@@ -202,7 +217,7 @@ std::vector<Hit> orderedByProcess(const Store& store, std::vector<Hit> hits, con
                 inTwoFiles || (last != nullptr && last->process == own[i].process && last->file != own[i].file);
         }
         if (inTwoFiles) {
-            keepOneCopy(store, own, hits);
+            keepOneCopy(store, writers, own, hits);
         } else {
             hits.insert(hits.end(), own.begin(), own.end());
         }

@@ -8,20 +8,6 @@
 
 namespace rankscope {
 
-namespace {
-
-std::pair<Rank, RankSource> recordedRank(const Stream& stream, const NamedWriter& writer) {
-    if (stream.statedRank != noRank) {
-        return {stream.statedRank, RankSource::Message};
-    }
-    if (stream.labelRank != noRank) {
-        return {stream.labelRank, stream.labelFromPattern ? RankSource::Pattern : RankSource::Label};
-    }
-    return {writer.rank, writer.source};
-}
-
-} // namespace
-
 std::string_view shortHost(std::string_view host) {
     return !host.empty() && isDigit(host.front()) && isDigit(host.back()) ? host : host.substr(0, host.find('.'));
 }

@@ -56,12 +56,6 @@ std::vector<JobScope::Part> partsByHints(const Store& store, const FileFacts& fi
     return parts.size() == 1 && parts.front().job.empty() ? std::vector<JobScope::Part>{} : parts;
 }
 
-Rank rankOfStream(const Stream& stream, const NamedWriter& writer) {
-    return stream.statedRank != noRank  ? stream.statedRank
-           : stream.labelRank != noRank ? stream.labelRank
-                                        : writer.rank;
-}
-
 /// A checker's log that is no child of another.
 struct RootLog {
     Rank rank;
@@ -78,7 +72,7 @@ std::vector<RootLog> rootLogsOf(const Store& store, const std::vector<NamedWrite
         const FileFacts& facts = store.files[file];
         for (const Hint& hint : facts.hints) {
             const Stream& stream = facts.streams[hint.stream];
-            const Rank rank = rankOfStream(stream, writers[file]);
+            const Rank rank = recordedRank(stream, writers[file]).first;
             if (hint.kind == HintKind::Began && rank != noRank && stream.pid != 0) {
                 logs.push_back({rank, stream.pid, file});
                 pids.emplace_back(rank, stream.pid);
@@ -125,11 +119,6 @@ std::string_view foldersOf(std::string_view path, int depth) {
 }
 
 /// Whether a launcher tells in this file how the job's ranks ended.
-bool holdsLaunchersAccount(const FileFacts& file) {
-    return std::any_of(file.mentions.begin(), file.mentions.end(),
-                       [](const Mention& mention) { return !mention.ranks.empty() || mention.pid != 0; });
-}
-
 } // namespace
 
 JobParts jobsByRecording(const Store& store, const std::vector<NamedWriter>& /*writers*/) {
@@ -216,7 +205,7 @@ JobParts jobsByFolder(const Store& store, const std::vector<NamedWriter>& writer
         std::map<std::string_view, std::string_view> folderOfAccount;
         bool clashes = std::adjacent_find(roots.begin(), roots.end(), clash) != roots.end();
         for (std::size_t file = 0; file < paths.size() && !clashes; ++file) {
-            if (!folder(file).empty() && holdsLaunchersAccount(store.files[file])) {
+            if (!folder(file).empty() && store.files[file].namesOtherProcesses()) {
                 clashes = folderOfAccount.emplace(baseName(paths[file]), folder(file)).first->second != folder(file);
             }
         }

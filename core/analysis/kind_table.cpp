@@ -1,12 +1,12 @@
 #include "core/analysis/kind_table.h"
 
-#include <QFile>
+#include "core/analysis/wording.h"
+#include "core/formats/rule_tables.h"
+
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 
 #include <algorithm>
-#include <stdexcept>
 
 namespace rankscope {
 namespace {
@@ -17,12 +17,9 @@ struct TitledKind {
 };
 
 std::vector<TitledKind> readKindTable() {
-    QFile file(QStringLiteral(":/rules/kinds.json"));
-    if (!file.open(QIODevice::ReadOnly)) {
-        throw std::logic_error("the table of kinds was not built in");
-    }
+    const QJsonObject rules = ruleTable(QStringLiteral("kinds.json"));
     std::vector<TitledKind> table;
-    for (const QJsonValue row : QJsonDocument::fromJson(file.readAll())[u"kinds"].toArray()) {
+    for (const QJsonValue row : rules[u"kinds"].toArray()) {
         table.push_back({row[u"kind"].toString().toStdString(), row[u"title"].toString().toStdString()});
     }
     return table;
@@ -42,10 +39,7 @@ std::string titleOfKind(std::string_view kind) {
     }
     std::string title(kind);
     std::ranges::replace(title, '-', ' ');
-    if (!title.empty() && title[0] >= 'a' && title[0] <= 'z') {
-        title[0] = static_cast<char>(title[0] - 'a' + 'A');
-    }
-    return title;
+    return capitalised(title);
 }
 
 std::vector<std::string> knownKinds() {

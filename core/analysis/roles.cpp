@@ -1,97 +1,21 @@
 #include "core/analysis/roles.h"
 
+#include "core/analysis/aftermath.h"
 #include "core/analysis/hits.h"
-#include "core/analysis/rule_tables.h"
-#include "core/model/text.h"
 
 #include <algorithm>
 
 namespace rankscope {
 namespace {
 
-/// What a report says of its own role, before anything else in the run is looked at.
-enum class Stance : std::uint8_t {
-    None,
-    OwnFault,
-    OutsideEvent,
-    Follows,
-    PeerOrNetwork, ///< A consequence if anyone has a fault of their own.
-    Aborts,        ///< A cause, unless the process only follows: victims abort too.
-    Killed,        ///< By a signal 9 that its parent saw, and did not send.
-    Relays,        ///< A launcher's line, which takes the role of the process's own report.
-};
-
-bool saysAnyOf(const Report& report, const std::vector<std::string>& texts) {
-    // The error class in the headline says little; the innermost message tells.
-    const bool hasErrorStack = std::any_of(report.stacks.begin(), report.stacks.end(), [](const CaptionedStack& stack) {
-        return stack.use == StackUse::ErrorStack;
-    });
-    const std::span<const std::string> all = report.messages;
-    for (const std::string& message : hasErrorStack && !all.empty() ? all.last(1) : all) {
-        const std::string lower = lowered(message);
-        if (std::any_of(texts.begin(), texts.end(), [&](const std::string& text) { return contains(lower, text); })) {
-            return true;
-        }
-    }
-    return false;
-}
-
-Stance stanceOfLauncher(const Report& report) {
-    constexpr std::int32_t killSignal = 9;
-    if (isOutsideEvent(report.tool, report.kind)) {
-        return Stance::OutsideEvent;
-    }
-    if (report.signal == killSignal && report.witnessed) {
-        return Stance::Killed;
-    }
-    const bool follows = comesFromOutside(report.signal) || report.kind == kinds::terminated ||
-                         report.kind == kinds::cancelled || report.kind == kinds::peerLost;
-    return follows ? Stance::Follows : report.severity == Severity::Fatal ? Stance::Relays : Stance::None;
-}
-
-Stance stanceOf(const Report& report, bool asanRecovers) {
-    static const QJsonObject table = ruleTable(QStringLiteral("peers.json"));
-    static const std::vector<std::string> peerDied = textsOf(table[u"peerDied"]);
-    static const std::vector<std::string> peerOrNetwork = textsOf(table[u"peerOrNetwork"]);
-    if (report.tool == Tool::Launcher) {
-        return stanceOfLauncher(report);
-    }
-    const bool fromLibrary = report.tool == Tool::Mpi || report.tool == Tool::Petsc;
-    if (report.kind == kinds::peerLost || comesFromOutside(report.signal) ||
-        (fromLibrary && saysAnyOf(report, peerDied))) {
-        return Stance::Follows;
-    }
-    if (report.severity == Severity::Fatal) {
-        if (report.kind == "network-error" || (fromLibrary && saysAnyOf(report, peerOrNetwork))) {
-            return Stance::PeerOrNetwork;
-        }
-        return report.kind == kinds::mpiAbort ? Stance::Aborts : Stance::OwnFault;
-    }
-    // The Message Checker ends the job at its first error, and so does ASan unless it was told to go on.
-    const bool ends = (report.tool == Tool::Itac && report.severity == Severity::Error && !report.code.empty()) ||
-                      (report.tool == Tool::Asan && report.cutOff && !asanRecovers);
-    return ends ? Stance::OwnFault : Stance::None;
-}
-
 class RoleJudge {
 public:
     RoleJudge(const Run& run, std::span<const Hit> hits)
-        : run_(run), catalog_(run.store->catalog), hits_(hits), roles_(hits.size()), stances_(catalog_.reportCount()) {
-        std::vector<bool> used(stances_.size());
-        for (const Hit& hit : hits) {
-            used[hit.report] = true;
-        }
-        bool asanRecovers = false;
-        for (ReportId id = 0; id < used.size(); ++id) {
-            const Report& report = catalog_.report(id);
-            if (used[id]) {
-                tools_.insert(report.tool);
-            }
-            asanRecovers = asanRecovers || (used[id] && report.tool == Tool::Asan &&
-                                            report.severity == Severity::Error && !report.cutOff);
-        }
-        for (ReportId id = 0; id < used.size(); ++id) {
-            stances_[id] = used[id] ? stanceOf(catalog_.report(id), asanRecovers) : Stance::None;
+        : run_(run), catalog_(run.store->catalog), hits_(hits), roles_(hits.size()),
+          stances_(stancesOfHits(catalog_, hits)) {
+        markAftermath(run, hits, stances_);
+        for (const ReportId id : reportsAmong(catalog_, hits)) {
+            tools_.insert(catalog_.report(id).tool);
         }
     }
 
@@ -120,11 +44,13 @@ private:
         unsigned bits_ = 0;
     };
 
+    Stance stanceAt(const Hit& hit) const { return stances_[static_cast<std::size_t>(&hit - hits_.data())]; }
+
     Stances stancesOf(std::span<const Hit> own) const {
         Stances stances;
         bool failedEarlier = false;
         for (const Hit& hit : own) {
-            const Stance stance = stances_[hit.report];
+            const Stance stance = stanceAt(hit);
             if (stance == Stance::None) {
                 continue;
             }
@@ -169,7 +95,8 @@ private:
         }
         // Valgrind's last error before a crash at the same place is that crash.
         const auto valgrindSignal = std::find_if(own.begin(), own.end(), [&](const Hit& hit) {
-            return stances_[hit.report] == Stance::OwnFault && isValgrind(catalog_.report(hit.report).tool);
+            return (stanceAt(hit) == Stance::OwnFault || stanceAt(hit) == Stance::Aftermath) &&
+                   isValgrind(catalog_.report(hit.report).tool);
         });
         for (auto error = valgrindSignal; valgrindSignal != own.end() && error != own.begin();) {
             if (isValgrind(catalog_.report((--error)->report).tool)) {
@@ -183,7 +110,7 @@ private:
     Role roleOf(const Hit& hit, const Stances& own) const {
         const auto causeIf = [](bool cause) { return cause ? Role::Cause : Role::Consequence; };
         const bool otherCause = anyFault_ || outsideEvent_;
-        switch (stances_[hit.report]) {
+        switch (stanceAt(hit)) {
         case Stance::None:
             return Role::None;
         case Stance::OutsideEvent:
@@ -192,6 +119,7 @@ private:
         case Stance::Aborts:
             return causeIf(own.failedItself());
         case Stance::Follows:
+        case Stance::Aftermath:
             return Role::Consequence;
         case Stance::PeerOrNetwork:
             return causeIf(!otherCause && !anyKilled_);
@@ -264,11 +192,6 @@ private:
 };
 
 } // namespace
-
-bool isOutsideEvent(Tool tool, std::string_view kind) {
-    return tool == Tool::Launcher && (kind == kinds::timeLimit || kind == kinds::outOfMemory ||
-                                      kind == kinds::nodeFailure || kind == kinds::preempted);
-}
 
 bool isCheckersExitCode(const Run& run, const Report& report, const std::set<Tool>& checkers) {
     if (report.kind != kinds::errorExit || report.code.empty()) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/analysis/run_tables.h"
+#include "core/analysis/stances.h"
 
 #include <set>
 
@@ -13,9 +13,6 @@ struct HitRole {
 
 /// One for each hit. The hits must be ordered by process.
 std::vector<HitRole> judgeRoles(const Run& run, std::span<const Hit> hits);
-
-/// A time limit, a lack of memory, a node failure or a preemption, as a scheduler tells it.
-bool isOutsideEvent(Tool tool, std::string_view kind);
 
 /// Whether a launcher's line gives the exit code that one of these checkers sets when it has found something.
 bool isCheckersExitCode(const Run& run, const Report& report, const std::set<Tool>& checkers);

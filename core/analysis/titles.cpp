@@ -2,6 +2,7 @@
 
 #include "core/analysis/hits.h"
 #include "core/analysis/kind_table.h"
+#include "core/analysis/wording.h"
 #include "core/formats/signal_names.h"
 #include "core/model/text.h"
 
@@ -18,7 +19,7 @@ std::string mpiErrorClassOf(const Report& report) {
             std::string words(trimmed(text.substr(0, std::min(text.find(", error stack"), text.find('!')))));
             constexpr std::size_t longest = 48;
             if (!words.empty() && words.size() <= longest && words.find('\0') == std::string::npos) {
-                words[0] = words[0] >= 'a' && words[0] <= 'z' ? static_cast<char>(words[0] - 'a' + 'A') : words[0];
+                words = capitalised(words);
                 return words.starts_with("Other MPI") || words.starts_with("Unknown error") ? "" : words;
             }
         }

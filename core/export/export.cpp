@@ -23,18 +23,6 @@ constexpr std::array<ExportFormat, 9> formatsOfExport{{
     {"sanitizer-supp", "Sanitizer suppressions", "supp", viewAsSanitizerSuppressions},
 }};
 
-std::string quotedForShell(const std::string& word) {
-    const auto plain = [](char c) { return isLetter(c) || isDigit(c) || contains("_-./,:%+@=", {&c, 1}); };
-    if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) {
-        return word;
-    }
-    std::string text = "'";
-    for (const char c : word) {
-        text += c == '\'' ? "'\\''" : std::string(1, c);
-    }
-    return text + "'";
-}
-
 void appendStackLines(std::string& text, std::span<const StackNode> nodes, const StackNode* parent,
                       const std::string& indent, bool unfolded) {
     for (const StackNode& node : nodes) {

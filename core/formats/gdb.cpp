@@ -3,6 +3,8 @@
 #include "core/formats/scan.h"
 #include "core/formats/signal_names.h"
 
+#include <utility>
+
 namespace rankscope {
 namespace {
 
@@ -28,7 +30,7 @@ public:
     explicit GdbReader(ReportSink& sink) : sink_(sink) {}
 
     bool read(const Line& line) override {
-        if (readFrame(line) || readSignal(line) || readThread(line)) {
+        if (readFrame(line) || readSignal(line) || readThread(line) || readOwnFailure(line)) {
             return true;
         }
         std::string_view rest = line.text;
@@ -109,6 +111,19 @@ private:
         Draft draft(Tool::Gdb, kinds::waiting, Severity::Error, line);
         draft.text.clear();
         dump_ = std::make_unique<Dump>(Dump{.draft = draft, .threadText = draft});
+    }
+
+    /// gdb can trip over a process that is killed under it. That ends no rank, and it says so several times.
+    bool readOwnFailure(const Line& line) {
+        if (!isGdbsOwnFailure(line.text)) {
+            return false;
+        }
+        if (std::exchange(lastFailure_, line.text) != line.text) {
+            Draft draft(Tool::Gdb, kinds::toolFailure, Severity::Warning, line);
+            draft.say(line.text);
+            draft.send(sink_);
+        }
+        return true;
     }
 
     /// "Program received signal SIGABRT, Aborted." gfortran has a colon in place of the comma.
@@ -216,13 +231,15 @@ private:
 
     ReportSink& sink_;
     std::unique_ptr<Dump> dump_;
+    std::string lastFailure_;
 };
 
 } // namespace
 
 Format gdbFormat() {
     return {"gdb",
-            {"#0  ", " received signal SIG", "terminated with signal ", " (Thread 0x", " (LWP ", " (process "},
+            {"#0  ", " received signal SIG", "terminated with signal ", " (Thread 0x", " (LWP ", " (process ",
+             ": internal-error: ", ": internal-warning: ", "'gdb_exception"},
             makeReader<GdbReader>};
 }
 

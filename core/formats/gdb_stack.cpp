@@ -58,6 +58,10 @@ std::optional<Frame> parseGdbFrame(std::string_view text) {
     return frame;
 }
 
+bool isGdbsOwnFailure(std::string_view line) {
+    return containsAny(line, {": internal-error: ", ": internal-warning: ", " an instance of 'gdb_exception"});
+}
+
 std::optional<std::uint64_t> GdbStack::frameNumberOf(std::string_view line) {
     const auto number = skip(line, "#") ? takeNumber(line) : std::nullopt;
     return number && skip(line, *number < 10 ? "  " : " ") && parseGdbFrame(line) ? number : std::nullopt;

@@ -11,6 +11,9 @@ namespace rankscope {
 /// "0x7ffff7ca8e85 in step (g=0x0) at tide.c:40": what follows a frame's number. Nothing if it has another shape.
 std::optional<Frame> parseGdbFrame(std::string_view text);
 
+/// Whether gdb says here that it has failed itself, in words like those of a program that fails.
+bool isGdbsOwnFailure(std::string_view line);
+
 /// One backtrace in gdb's form, whose frames may wrap on to further lines.
 class GdbStack {
 public:

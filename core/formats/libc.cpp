@@ -1,3 +1,4 @@
+#include "core/formats/gdb_stack.h"
 #include "core/formats/scan.h"
 #include "core/formats/signal_names.h"
 #include "core/formats/traces.h"
@@ -30,6 +31,9 @@ public:
 
     bool read(const Line& line) override {
         queue_.flushIfStale(line);
+        if (isGdbsOwnFailure(line.text)) {
+            return false;
+        }
         return (!queue_.drafts().empty() && (readWhat(line) || readBacktrace(line))) || readTerminate(line) ||
                readAssertion(line) || readCheck(line);
     }

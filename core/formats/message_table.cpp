@@ -1,11 +1,10 @@
 #include "core/formats/message_table.h"
 
+#include "core/formats/rule_tables.h"
 #include "core/formats/scan.h"
 #include "core/formats/signal_names.h"
 
-#include <QFile>
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
 
@@ -62,12 +61,9 @@ MessageRule readMessageRule(const QJsonValue& row, const QJsonValue& family) {
 }
 
 std::map<std::string, MessageFamily, std::less<>> readMessageFamilies() {
-    QFile file(QStringLiteral(":/rules/messages.json"));
-    if (!file.open(QIODevice::ReadOnly)) {
-        throw std::logic_error("the table of messages was not built in");
-    }
+    const QJsonObject rules = ruleTable(QStringLiteral("messages.json"));
     std::map<std::string, MessageFamily, std::less<>> families;
-    for (const QJsonValue entry : QJsonDocument::fromJson(file.readAll())[u"families"].toArray()) {
+    for (const QJsonValue entry : rules[u"families"].toArray()) {
         MessageFamily& family = families[entry[u"name"].toString().toStdString()];
         for (const QJsonValue opener : entry[u"openers"].toArray()) {
             family.openers.push_back(opener.toString().toStdString());

@@ -69,9 +69,8 @@ bool hasOpener(std::string_view text) {
     return formatsOpenedBy(text) != 0;
 }
 
-void StreamReader::read(Line line) {
-    line.ordinal = ++lines_;
-    if (offer(line, &Reader::read)) {
+void StreamReader::findReader(const Line& line) {
+    if (offer(line, &Reader::read, 1)) {
         return;
     }
     std::uint64_t candidates = formatsOpenedBy(line.text);
@@ -81,18 +80,20 @@ void StreamReader::read(Line line) {
     for (; candidates != 0; candidates &= candidates - 1) {
         const auto format = static_cast<std::size_t>(std::countr_zero(candidates));
         active_.push_back({allFormats()[format].makeReader(sink_), std::uint64_t{1} << format});
-        if (active_.back().reader->read(line)) {
-            std::rotate(active_.begin(), active_.end() - 1, active_.end());
+        latest_ = active_.front().reader.get();
+        if (offer(line, &Reader::read, active_.size() - 1)) {
             return;
         }
     }
-    offer(line, &Reader::readLoose);
+    offer(line, &Reader::readLoose, 0);
 }
 
-bool StreamReader::offer(const Line& line, bool (Reader::*read)(const Line&)) {
-    for (auto active = active_.begin(); active != active_.end(); ++active) {
+bool StreamReader::offer(const Line& line, bool (Reader::*read)(const Line&), std::size_t first) {
+    for (auto active = active_.begin() + static_cast<std::ptrdiff_t>(std::min(first, active_.size()));
+         active != active_.end(); ++active) {
         if ((*active->reader.*read)(line)) {
             std::rotate(active_.begin(), active, active + 1);
+            latest_ = active_.front().reader.get();
             return true;
         }
     }
@@ -104,6 +105,7 @@ void StreamReader::finish() {
         active.reader->finish();
     }
     active_.clear();
+    latest_ = nullptr;
 }
 
 } // namespace rankscope

@@ -12,10 +12,15 @@ public:
     explicit StreamReader(ReportSink& sink) : sink_(sink) {}
 
     /// Sets the line's ordinal.
-    void read(Line line);
+    void read(Line& line) {
+        line.ordinal = ++lines_;
+        if (latest_ == nullptr || !latest_->read(line)) {
+            findReader(line);
+        }
+    }
     void readBlock(std::string_view bytes, Position& position) {
-        if (!active_.empty()) {
-            active_.front().reader->readBlock(bytes, position);
+        if (latest_ != nullptr) {
+            latest_->readBlock(bytes, position);
         }
     }
     void finish();
@@ -26,10 +31,12 @@ private:
         std::uint64_t formatBit;
     };
 
-    bool offer(const Line& line, bool (Reader::*read)(const Line&));
+    void findReader(const Line& line);
+    bool offer(const Line& line, bool (Reader::*read)(const Line&), std::size_t first);
 
     ReportSink& sink_;
     std::vector<Active> active_;
+    Reader* latest_ = nullptr; ///< The first of them, one pointer nearer.
     std::uint64_t lines_ = 0;
 };
 

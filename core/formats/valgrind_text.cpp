@@ -1,5 +1,6 @@
 #include "core/formats/valgrind_text_report.h"
 #include "core/model/limits.h"
+#include "core/model/scan.h"
 #include "core/model/text.h"
 
 #include <algorithm>
@@ -53,6 +54,12 @@ std::optional<PrefixedLine> findValgrindPrefix(std::string_view text) {
     return std::nullopt;
 }
 
+bool isValgrindFrame(std::string_view body) {
+    constexpr std::size_t size = 8;
+    return body.size() >= size &&
+           (std::memcmp(body.data(), "   by 0x", size) == 0 || std::memcmp(body.data(), "   at 0x", size) == 0);
+}
+
 bool isValgrindFailure(std::string_view text) {
     const bool fromValgrind = text.starts_with("valgrind: ") || text.starts_with("Memcheck: ") ||
                               text.starts_with("Helgrind: ") || text.starts_with("drd: ");
@@ -63,38 +70,24 @@ bool isValgrindFailure(std::string_view text) {
            text.starts_with("FATAL: in suppressions file") || text.starts_with("FATAL: can't open suppressions");
 }
 
+/// Spares the next report its allocations. One for each log would take memory in line with the ranks.
+thread_local std::unique_ptr<ValgrindTextReport> spareReport;
+
 class ValgrindTextReader : public Reader {
 public:
     explicit ValgrindTextReader(ReportSink& sink) : sink_(sink) {}
 
     bool read(const Line& line) override {
-        const auto prefixed = findValgrindPrefix(line.text);
-        if (!prefixed) {
-            return readSuppression(line) || readFailure(line.text, line, 0);
-        }
-        // Sanitizers before 2013 did put a blank after the prefix.
-        if (prefixed->body.starts_with("ERROR: ") && contains(prefixed->body, "Sanitizer")) {
-            return false;
-        }
-        if (last_ == nullptr || last_->pid != prefixed->pid) {
-            if (logs_.size() >= limits::labelsInFile && !logs_.contains(prefixed->pid)) {
-                static const std::string reason =
-                    "it has more than " + counted(limits::labelsInFile, "pid") + "; the rest were not read";
-                sink_.damaged(reason);
+        // Most lines are frames, from the process that wrote the line before.
+        if (const std::string_view text = line.text; lastPrefix_.starts(text)) {
+            if (const std::string_view body = text.substr(lastPrefix_.size());
+                isValgrindFrame(body) && last_->pending && !last_->paused) {
+                suppressionFollows_ = 0;
+                last_->pending->addFrame(text, body, line.terminated);
                 return true;
             }
-            last_ = &logs_[prefixed->pid];
-            last_->pid = prefixed->pid;
         }
-        suppressionFollows_ = 0;
-        if (prefixed->mark == '=') {
-            readReportLine(*last_, *prefixed, line);
-        } else if (prefixed->mark == '*') {
-            reportOneLine("client-message", Severity::Warning, prefixed->body, line, prefixed->pid);
-        } else if (prefixed->body.starts_with("   --")) {
-            sink_.hint({.pid = prefixed->pid}, line.position, HintKind::Option, 0, trimmed(prefixed->body));
-        }
-        return true;
+        return readAnyLine(line);
     }
 
     void finish() override {
@@ -123,6 +116,39 @@ private:
         std::vector<std::pair<std::uint64_t, OccurrenceId>> errors;
     };
 
+    [[gnu::noinline]] bool readAnyLine(const Line& line) {
+        const auto prefixed = findValgrindPrefix(line.text);
+        if (!prefixed) {
+            return readSuppression(line) || readFailure(line.text, line, 0);
+        }
+        // Sanitizers before 2013 did put a blank after the prefix.
+        if (prefixed->body.starts_with("ERROR: ") && contains(prefixed->body, "Sanitizer")) {
+            return false;
+        }
+        if (last_ == nullptr || last_->pid != prefixed->pid) {
+            if (logs_.size() >= limits::labelsInFile && !logs_.contains(prefixed->pid)) {
+                static const std::string reason =
+                    "it has more than " + counted(limits::labelsInFile, "pid") + "; the rest were not read";
+                sink_.damaged(reason);
+                return true;
+            }
+            last_ = &logs_[prefixed->pid];
+            last_->pid = prefixed->pid;
+            lastPrefix_ = ShortPrefix(prefixed->mark == '=' && !prefixed->body.empty()
+                                          ? prefixed->whole.substr(0, prefixed->whole.size() - prefixed->body.size())
+                                          : "");
+        }
+        suppressionFollows_ = 0;
+        if (prefixed->mark == '=') {
+            readReportLine(*last_, *prefixed, line);
+        } else if (prefixed->mark == '*') {
+            reportOneLine("client-message", Severity::Warning, prefixed->body, line, prefixed->pid);
+        } else if (prefixed->body.starts_with("   --")) {
+            sink_.hint({.pid = prefixed->pid}, line.position, HintKind::Option, 0, trimmed(prefixed->body));
+        }
+        return true;
+    }
+
     void readReportLine(PidLog& log, const PrefixedLine& prefixed, const Line& line) {
         const std::string_view body = prefixed.body;
         if (body.empty()) {
@@ -134,7 +160,7 @@ private:
             close(log, false);
         }
         log.paused = false;
-        if (body.starts_with("   at 0x") || body.starts_with("   by 0x")) {
+        if (isValgrindFrame(body)) {
             if (log.pending) {
                 log.pending->addFrame(prefixed.whole, body, line.terminated);
             }
@@ -159,7 +185,8 @@ private:
         close(log, false);
         if (headline || !(isRule || readBookkeeping(log, body, line))) {
             log.tool = headline && headline->tool && !log.open ? *headline->tool : log.tool;
-            log.pending = std::make_unique<ValgrindTextReport>(headline, prefixed.whole, body, line.position);
+            log.pending = spareReport ? std::move(spareReport) : std::make_unique<ValgrindTextReport>();
+            log.pending->begin(headline, prefixed.whole, body, line.position);
         }
     }
 
@@ -247,9 +274,13 @@ private:
     }
 
     void close(PidLog& log, bool cutOff) {
-        const std::unique_ptr<ValgrindTextReport> report = std::move(log.pending);
         log.paused = false;
-        if (!report || !report->isReport()) {
+        if (!log.pending) {
+            return;
+        }
+        spareReport = std::move(log.pending);
+        const ValgrindTextReport* report = spareReport.get();
+        if (!report->isReport()) {
             return;
         }
         log.sawLeak = log.sawLeak || report->isLeak();
@@ -279,6 +310,7 @@ private:
     ReportSink& sink_;
     std::map<std::int64_t, PidLog> logs_;
     PidLog* last_ = nullptr;
+    ShortPrefix lastPrefix_;
     std::uint64_t suppressionFollows_ = 0; ///< The ordinal of the line that may be part of one.
     std::string suppression_;
 };

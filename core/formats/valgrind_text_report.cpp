@@ -2,6 +2,7 @@
 
 #include "core/model/hash.h"
 #include "core/model/limits.h"
+#include "core/model/scan.h"
 #include "core/model/text.h"
 
 namespace rankscope {
@@ -46,26 +47,30 @@ StackId internValgrindStack(ReportSink& sink, std::string_view lines) {
 
 } // namespace
 
-ValgrindTextReport::ValgrindTextReport(std::optional<ValgrindHeadline> headline, std::string_view whole,
-                                       std::string_view body, Position position)
-    : headline_(headline), position_(position) {
-    text_.reserve(headline ? 2048 : 0);
-    parts_.reserve(headline ? 8 : 0);
+void ValgrindTextReport::begin(const std::optional<ValgrindHeadline>& headline, std::string_view whole,
+                               std::string_view body, Position position) {
+    headline_ = headline;
+    position_ = position;
+    parts_.clear();
+    suppression_.clear();
+    textBytes_ = stacks_ = frames_ = 0;
+    firstStackHash_ = 0;
+    tooLong_ = false;
     addDetail(whole, body);
 }
 
 void ValgrindTextReport::addFrame(std::string_view whole, std::string_view body, bool terminated) {
-    const std::size_t colon = body.find(':');
-    if (colon == std::string_view::npos || colon < framePrefix.size() || parts_.empty()) {
+    const std::size_t colon = scanForByte(body, ':', framePrefix.size());
+    if (colon == std::string_view::npos || parts_.empty()) {
         return;
     }
     const std::string_view place = body.substr(std::min(colon + 2, body.size()));
     if (!terminated && !parseValgrindFrame(place, 0)) {
         return;
     }
-    const bool startsStack = body.starts_with(framePrefix) || parts_.back().stackHash == 0;
+    const bool startsStack = body[3] == framePrefix[3] || parts_.back().stackHash == 0;
     frames_ = startsStack ? 1 : frames_ + 1;
-    const auto begin = static_cast<std::uint32_t>(text_.size());
+    const auto begin = static_cast<std::uint32_t>(textBytes_);
     // One frame past the limit is kept, so that the sink sees that the stack was too long.
     if (frames_ > limits::framesInStack + 1 || !append(whole)) {
         return;
@@ -76,29 +81,41 @@ void ValgrindTextReport::addFrame(std::string_view whole, std::string_view body,
     }
     const bool keepsAddress = namesExecutable(place);
     Part& stack = parts_.back();
-    stack.end = static_cast<std::uint32_t>(text_.size() - 1);
+    stack.end = static_cast<std::uint32_t>(textBytes_ - 1);
     stack.stackHash = hashOf(body.substr(keepsAddress ? framePrefix.size() : colon), stack.stackHash) | 1U;
-    firstStackHash_ = stacks_ == 1 ? hashOf(body, firstStackHash_) | 1U : firstStackHash_;
+    if (stacks_ == 1) {
+        // The end of the address tells two places in one line of source apart.
+        std::uint64_t address = 0;
+        std::memcpy(&address, body.data() + colon - sizeof address, sizeof address);
+        firstStackHash_ = (std::rotl(firstStackHash_, 23) + address * 0x9E3779B97F4A7C15U + stack.stackHash) | 1U;
+    }
 }
 
 void ValgrindTextReport::addDetail(std::string_view whole, std::string_view body) {
     // What follows a fatal signal's stack is general advice.
     if (append(whole) && !(isFatalSignal() && hasStack())) {
-        const auto end = static_cast<std::uint32_t>(text_.size() - 1);
+        const auto end = static_cast<std::uint32_t>(textBytes_ - 1);
         parts_.push_back({end - static_cast<std::uint32_t>(trimmed(body).size()), end, 0});
     }
 }
 
-bool ValgrindTextReport::append(std::string_view whole) {
-    tooLong_ = tooLong_ || text_.size() > limits::xmlElementBytes || parts_.size() > 2 * limits::partsOfReport + 2;
+inline bool ValgrindTextReport::append(std::string_view whole) {
+    tooLong_ = tooLong_ || textBytes_ > limits::xmlElementBytes || parts_.size() > 2 * limits::partsOfReport + 2;
     if (!tooLong_) {
-        text_.append(whole) += '\n';
+        const std::size_t end = textBytes_ + whole.size() + 1;
+        if (end > text_.size()) {
+            constexpr std::size_t usualBytes = 1024;
+            text_.resize(std::max(usualBytes, end + end / 2));
+        }
+        std::memcpy(text_.data() + textBytes_, whole.data(), whole.size());
+        text_[end - 1] = '\n';
+        textBytes_ = end;
     }
     return !tooLong_;
 }
 
 std::string_view ValgrindTextReport::textOf(const Part& part) const {
-    return std::string_view(text_).substr(part.begin, part.end - part.begin);
+    return {text_.data() + part.begin, part.end - part.begin};
 }
 
 bool ValgrindTextReport::goesOnAfterBlank(std::string_view body) const {
@@ -115,11 +132,14 @@ std::optional<OccurrenceId> ValgrindTextReport::send(ReportSink& sink, Tool tool
                                                      bool cutOff) const {
     const std::string_view headline = textOf(parts_.front());
     const Severity unknownSeverity = headline.starts_with("Warning") ? Severity::Warning : Severity::Error;
-    Report report{.tool = tool,
-                  .kind = std::string(headline_ ? headline_->kind : "other"),
-                  .severity = headline_ ? headline_->severity : unknownSeverity,
-                  .suppression = suppression_,
-                  .cutOff = cutOff || tooLong_};
+    // Its strings keep their memory from one report to the next.
+    thread_local Report report;
+    report.tool = tool;
+    report.kind = headline_ ? headline_->kind : "other";
+    report.severity = headline_ ? headline_->severity : unknownSeverity;
+    report.signal = 0;
+    report.suppression = suppression_;
+    report.cutOff = cutOff || tooLong_;
     if (std::string_view rest = headline; isFatalSignal() && skipPast(rest, " of signal ")) {
         report.signal = static_cast<std::int32_t>(takeNumber(rest).value_or(0) & 0xFF);
         if (rest.empty()) {
@@ -127,30 +147,29 @@ std::optional<OccurrenceId> ValgrindTextReport::send(ReportSink& sink, Tool tool
             return std::nullopt;
         }
     }
-    report.messages.reserve(parts_.size() - stacks_);
-    report.stacks.reserve(stacks_);
+    report.messages.resize(parts_.size() - stacks_);
+    report.stacks.resize(stacks_);
+    std::size_t messages = 0;
+    std::size_t stacks = 0;
     for (const Part& part : parts_) {
         if (part.stackHash == 0) {
-            report.messages.emplace_back(textOf(part));
+            report.messages[messages++] = textOf(part);
             continue;
         }
-        CaptionedStack stack;
-        if (!report.stacks.empty()) {
-            const bool afterLocks = report.messages.size() > 1 && report.messages.back().starts_with("Locks held");
-            stack = valgrindStackAfter(report.messages[report.messages.size() - (afterLocks ? 2 : 1)]);
-        }
+        const bool afterLocks = messages > 1 && report.messages[messages - 1].starts_with("Locks held");
+        CaptionedStack& stack = report.stacks[stacks];
+        stack = stacks++ == 0 ? CaptionedStack{} : valgrindStackAfter(report.messages[messages - (afterLocks ? 2 : 1)]);
         if (const auto known = sink.recall(part.stackHash)) {
             stack.frames = *known;
         } else {
             stack.frames = internValgrindStack(sink, textOf(part));
             sink.remember(part.stackHash, stack.frames);
         }
-        report.stacks.push_back(std::move(stack));
     }
     refineValgrindKind(report);
     return sink.report(report, {.writer = {.pid = pid},
                                 .position = position_,
-                                .text = text_,
+                                .text = {text_.data(), textBytes_},
                                 .count = count,
                                 .bytes = isLeak() ? valgrindNumber(headline) : 0});
 }

@@ -8,9 +8,9 @@ namespace rankscope {
 /// In each call `whole` is the line from its prefix on, and `body` is its end, after the prefix.
 class ValgrindTextReport {
 public:
-    ValgrindTextReport(std::optional<ValgrindHeadline> headline, std::string_view whole, std::string_view body,
-                       Position position);
-
+    /// Forgets the report before, and keeps its memory.
+    void begin(const std::optional<ValgrindHeadline>& headline, std::string_view whole, std::string_view body,
+               Position position);
     void addFrame(std::string_view whole, std::string_view body, bool terminated);
     void addDetail(std::string_view whole, std::string_view body);
     void setSuppression(const std::string& text) { suppression_ = text; }
@@ -42,7 +42,8 @@ private:
 
     std::optional<ValgrindHeadline> headline_;
     Position position_;
-    std::string text_;
+    std::vector<char> text_; ///< Only its first textBytes_ are in use.
+    std::size_t textBytes_ = 0;
     std::vector<Part> parts_;
     std::uint64_t firstStackHash_ = 0;
     std::size_t stacks_ = 0;

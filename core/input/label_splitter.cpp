@@ -217,11 +217,4 @@ void LabelSplitter::learnHarnessPrefix(std::string_view text) {
     }
 }
 
-void LabelSplitter::count(const Label& label) {
-    Tally& tally = tallies_[static_cast<std::size_t>(label.style)];
-    tally.firstLine = tally.labelled++ == 0 ? lines_ : tally.firstLine;
-    tally.lastLine = lines_;
-    tally.lowestJob = label.rank == noRank ? tally.lowestJob : std::min(tally.lowestJob, label.job);
-}
-
 } // namespace rankscope

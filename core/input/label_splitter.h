@@ -3,6 +3,7 @@
 #include "core/input/labels.h"
 #include "core/input/rank_pattern.h"
 
+#include <algorithm>
 #include <array>
 #include <map>
 
@@ -24,6 +25,16 @@ public:
     LabelSplitter(PieceReceiver& receiver, const RankPattern& pattern) : receiver_(receiver), pattern_(pattern) {}
 
     void split(std::string_view line);
+    /// Whether nothing seen so far changes what a plain label means.
+    bool isSteady() const {
+        return table_ == Table::None && !underCTest_ && harnessPrefix_.empty() && pattern_.empty() &&
+               tallies_[static_cast<std::size_t>(LabelStyle::Tag)].labelled == 0;
+    }
+    /// Stands in for split, while the splitter is steady, for a line that takePlainLabel has peeled.
+    void countPlain(const Label& label) {
+        ++lines_;
+        count(label);
+    }
     /// Gives out lines that their rank never finished.
     void finish();
 
@@ -45,7 +56,12 @@ private:
     void splitAtTags(Label label, std::string_view text);
     bool splitXmlOutput(std::string_view text);
     void learnHarnessPrefix(std::string_view text);
-    void count(const Label& label);
+    void count(const Label& label) {
+        Tally& tally = tallies_[static_cast<std::size_t>(label.style)];
+        tally.firstLine = tally.labelled++ == 0 ? lines_ : tally.firstLine;
+        tally.lastLine = lines_;
+        tally.lowestJob = label.rank == noRank ? tally.lowestJob : std::min(tally.lowestJob, label.job);
+    }
 
     PieceReceiver& receiver_;
     const RankPattern& pattern_;

@@ -107,10 +107,7 @@ void LineCutter::emitLine(std::string_view raw, std::uint64_t rawBytes, bool cle
         cleanLine(raw, cleaned_);
         raw = cleaned_;
     }
-    while (!raw.empty() && isBlank(raw.back())) {
-        raw.remove_suffix(1);
-    }
-    receiver_.line(raw, next_, terminated);
+    receiver_.line(withoutTrailingBlanks(raw), next_, terminated);
     next_.offset += rawBytes + (terminated ? 1 : 0);
     ++next_.line;
 }

@@ -8,6 +8,7 @@
 #include <memory>
 #include <system_error>
 #include <utility>
+#include <vector>
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -16,11 +17,9 @@
 
 namespace rankscope {
 
-FileSource::FileSource(const std::string& path, std::uint64_t size, std::vector<char>& buffer, std::uint64_t from)
+FileSource::FileSource(const std::string& path, std::uint64_t size, ReadBuffer& buffer, std::uint64_t from)
     : descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY)), size_(size),
       position_(from), buffer_(buffer) {
-    constexpr std::size_t blockBytes = std::size_t{256} << 10;
-    buffer_.resize(blockBytes);
     if (descriptor_ < 0 || (from != 0 && lseek(descriptor_, static_cast<off_t>(from), SEEK_SET) < 0)) {
         failure = std::generic_category().message(errno);
         ended_ = true;

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace rankscope {
 
@@ -19,11 +19,14 @@ public:
     std::string failure; ///< Why the bytes ended early.
 };
 
+/// Aligned as the page cache is: the kernel's copy is several times slower on AMD processors otherwise.
+struct alignas(4096) ReadBuffer : std::array<char, std::size_t{256} << 10> {};
+
 /// A file on disk, or standard input for "-". It opens the file once.
 class FileSource : public ByteSource {
 public:
     /// `size` is what the listing saw, 0 if unknown. `buffer` is reused from file to file.
-    FileSource(const std::string& path, std::uint64_t size, std::vector<char>& buffer, std::uint64_t from = 0);
+    FileSource(const std::string& path, std::uint64_t size, ReadBuffer& buffer, std::uint64_t from = 0);
     ~FileSource() override;
     FileSource(const FileSource&) = delete;
     FileSource& operator=(const FileSource&) = delete;
@@ -38,7 +41,7 @@ private:
     int descriptor_ = -1;
     std::uint64_t size_;
     std::uint64_t position_;
-    std::vector<char>& buffer_;
+    ReadBuffer& buffer_;
     bool ended_ = false;
 };
 

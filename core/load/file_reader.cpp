@@ -19,7 +19,7 @@ std::vector<FileFacts> FileReader::read(const ListedFile& file, std::uint64_t or
             file.passedOver.empty() ? "empty" : file.passedOver);
         return all;
     }
-    FileSource source(file.disk.path, file.disk.size, buffer_);
+    FileSource source(file.disk.path, file.disk.size, *buffer_);
     if (!source.failure.empty()) {
         add(FileStatus::Unreadable, source.failure);
         return all;

@@ -1,12 +1,11 @@
 #pragma once
 
 #include "core/input/listing.h"
+#include "core/input/members.h"
 #include "core/input/rank_pattern.h"
 #include "core/store/facts_builder.h"
 
 namespace rankscope {
-
-class ByteSource;
 
 /// Reads files into facts. Each thread has its own.
 class FileReader {
@@ -26,7 +25,7 @@ private:
     CatalogClient catalog_;
     const RankPattern& pattern_;
     QThreadPool* pool_;
-    std::vector<char> buffer_;
+    std::unique_ptr<ReadBuffer> buffer_ = std::make_unique<ReadBuffer>();
 };
 
 } // namespace rankscope

@@ -25,16 +25,49 @@ FileStreams::FileStreams(CatalogClient& catalog, FileFacts& facts, std::uint64_t
 
 FileStreams::~FileStreams() = default;
 
+[[gnu::always_inline]] inline void FileStreams::deliver(const Label& label, std::string_view text, Position position,
+                                                        bool terminated) {
+    if (const std::uint64_t key = label.key(); last_->key != key) {
+        if (last_->follower == nullptr || last_->follower->key != key) {
+            last_->follower = &routeOf(label);
+        }
+        last_ = last_->follower;
+    }
+    if (last_->numberInLanes == inNoLane) {
+        Line line{.text = text, .position = position, .terminated = terminated};
+        last_->reader->read(line);
+    } else {
+        lanes_->read(last_->numberInLanes, text, position, terminated);
+    }
+}
+
 void FileStreams::line(std::string_view text, Position position, bool terminated) {
-    current_.position = position;
-    current_.terminated = terminated;
+    position_ = position;
+    terminated_ = terminated;
     splitter_.split(text);
 }
 
 void FileStreams::block(std::string_view bytes, Position& position) {
     if (last_ == unlabelled_) {
         unlabelled_->reader->readBlock(bytes, position);
+    } else if (splitter_.isSteady()) {
+        readPlainLines(bytes.substr(0, limits::lineBytes), position);
     }
+}
+
+void FileStreams::readPlainLines(std::string_view bytes, Position& position) {
+    Position next = position;
+    for (std::size_t end = 0; (end = bytes.find('\n')) != std::string_view::npos; bytes.remove_prefix(end + 1)) {
+        std::string_view text = bytes.substr(0, end);
+        const Label label = takePlainLabel(text);
+        if (label.style == LabelStyle::None) {
+            break;
+        }
+        splitter_.countPlain(label);
+        deliver(label, withoutTrailingBlanks(text), next, true);
+        next = {next.offset + end + 1, next.line + 1};
+    }
+    position = next;
 }
 
 void FileStreams::refused(const std::string& reason) {
@@ -42,24 +75,13 @@ void FileStreams::refused(const std::string& reason) {
 }
 
 void FileStreams::piece(const Label& label, std::string_view text) {
-    if (const std::uint64_t key = label.key(); last_->key != key) {
-        if (last_->follower == nullptr || last_->follower->key != key) {
-            last_->follower = &routeOf(label);
-        }
-        last_ = last_->follower;
-    }
-    current_.text = text;
-    if (last_->lane == noLane) {
-        last_->reader->read(current_);
-    } else {
-        lanes_->read(last_->lane, *last_->reader, current_);
-    }
+    deliver(label, text, position_, terminated_);
 }
 
 FileStreams::Route& FileStreams::routeOf(Label label) {
     const std::uint64_t key = label.key();
-    if (const auto known = routes_.find(key); known != routes_.end()) {
-        return known->second;
+    if (const auto known = routeOfKey_.find(key); known != routeOfKey_.end()) {
+        return *known->second;
     }
     // A data file with a number before each line would otherwise take memory in line with its length.
     if (streams_.size() > limits::labelsInFile) {
@@ -73,11 +95,12 @@ FileStreams::Route& FileStreams::routeOf(Label label) {
                       .labelFromPattern = label.style == LabelStyle::Pattern,
                       .pid = label.pid};
     label.host = {};
-    const std::size_t lane = lanes_ ? streams_.size() % Lanes::count : noLane;
+    const std::size_t lane = lanes_ ? lanes_->nextLane() : 0;
     LabelledStream& stream =
         streams_.emplace_back(label, lanes_ ? FactsSink(laneCatalogs_[lane], laneFacts_[lane], order_ + lane + 1, told)
                                             : FactsSink(catalog_, facts_, order_, told));
-    return routes_.emplace(key, Route{key, &stream.reader, lane, nullptr}).first->second;
+    routes_.push_back({key, &stream.reader, lanes_ ? lanes_->add(stream.reader) : inNoLane, nullptr});
+    return *routeOfKey_.emplace(key, &routes_.back()).first->second;
 }
 
 void FileStreams::finish() {

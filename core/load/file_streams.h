@@ -25,7 +25,7 @@ public:
     void finish();
 
 private:
-    static constexpr std::size_t noLane = SIZE_MAX;
+    static constexpr std::uint32_t inNoLane = UINT32_MAX;
 
     struct LabelledStream {
         LabelledStream(const Label& ofLines, FactsSink made) : label(ofLines), sink(std::move(made)) {}
@@ -38,12 +38,14 @@ private:
     struct Route {
         std::uint64_t key;
         StreamReader* reader;
-        std::size_t lane;
+        std::uint32_t numberInLanes;
         Route* follower; ///< The one that came next the last time: a good guess for this time.
     };
 
     void piece(const Label& label, std::string_view text) override;
     bool opensReport(std::string_view text) const override { return hasOpener(text); }
+    void readPlainLines(std::string_view bytes, Position& position);
+    void deliver(const Label& label, std::string_view text, Position position, bool terminated);
     Route& routeOf(Label label);
     void judgeLabels();
     bool hasLoneNumberThatIsNoRank() const;
@@ -55,11 +57,13 @@ private:
     std::vector<CatalogClient> laneCatalogs_;
     std::vector<FileFacts> laneFacts_;
     std::deque<LabelledStream> streams_;
-    std::unordered_map<std::uint64_t, Route> routes_;
+    std::deque<Route> routes_;
+    std::unordered_map<std::uint64_t, Route*> routeOfKey_;
     std::unique_ptr<Lanes> lanes_; ///< After the streams, so that its threads end before they do.
     Route* unlabelled_ = nullptr;
     Route* last_ = nullptr;
-    Line current_;
+    Position position_;
+    bool terminated_ = true;
 };
 
 } // namespace rankscope

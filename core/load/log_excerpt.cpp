@@ -89,7 +89,7 @@ private:
 };
 
 /// The start of a line some way before the place.
-Position startBefore(const DiskFile& disk, const LogPlace& place, std::uint64_t reach, std::vector<char>& buffer) {
+Position startBefore(const DiskFile& disk, const LogPlace& place, std::uint64_t reach, ReadBuffer& buffer) {
     if (place.offset <= reach) {
         return {0, 1};
     }
@@ -126,9 +126,9 @@ LogExcerpt readLog(const Run& run, const LogPlace& place, std::size_t linesBefor
     if (size < file.disk.size || (file.origin != StringId{} && size != file.disk.size)) {
         return {.problem = "The file has changed since the run was read."};
     }
-    std::vector<char> buffer;
+    const auto buffer = std::make_unique<ReadBuffer>();
     const std::uint64_t reach = onlyProcess == noProcess ? (linesBefore + 1) * 512 : excerptReach / 4;
-    const Position start = file.seekable ? startBefore(file.disk, place, reach, buffer) : Position{0, 1};
+    const Position start = file.seekable ? startBefore(file.disk, place, reach, *buffer) : Position{0, 1};
     ExcerptCollector collector(run, place, linesBefore, linesAfter, onlyProcess);
     const auto collect = [&](auto& blocks) {
         LineCutter cutter(collector, start);
@@ -137,7 +137,7 @@ LogExcerpt readLog(const Run& run, const LogPlace& place, std::size_t linesBefor
         }
         cutter.finish();
     };
-    FileSource source(file.disk.path, size, buffer, start.offset);
+    FileSource source(file.disk.path, size, *buffer, start.offset);
     if (file.seekable) {
         collect(source);
     } else {

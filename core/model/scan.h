@@ -46,6 +46,19 @@ namespace rankscope {
     return text.find(needle, from);
 }
 
+/// As text.find(wanted, from), without a call where the byte is among the next 16.
+inline std::size_t scanForByte(std::string_view text, char wanted, std::size_t from) {
+#ifdef __SSE2__
+    if (from + 16 <= text.size()) {
+        const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + from));
+        if (const auto bits = static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted))))) {
+            return from + static_cast<std::size_t>(std::countr_zero(bits));
+        }
+    }
+#endif
+    return text.find(wanted, from);
+}
+
 /// The place of the first digit, else the text's size.
 inline std::size_t scanForDigit(std::string_view text) {
     std::size_t at = 0;
@@ -64,6 +77,36 @@ inline std::size_t scanForDigit(std::string_view text) {
     }
     return at;
 }
+
+/// A text of 8 to 16 bytes, compared in two steps and no call. Made of any other, it starts nothing.
+class ShortPrefix {
+public:
+    explicit ShortPrefix(std::string_view text = {}) {
+        if (text.size() >= word && text.size() <= 2 * word) {
+            size_ = text.size();
+            head_ = wordAt(text.data());
+            tail_ = wordAt(text.data() + size_ - word);
+        }
+    }
+
+    std::size_t size() const { return size_; }
+    bool starts(std::string_view text) const {
+        return text.size() >= size_ && wordAt(text.data()) == head_ && wordAt(text.data() + size_ - word) == tail_;
+    }
+
+private:
+    static constexpr std::size_t word = 8;
+
+    static std::uint64_t wordAt(const char* bytes) {
+        std::uint64_t value = 0;
+        std::memcpy(&value, bytes, word);
+        return value;
+    }
+
+    std::size_t size_ = SIZE_MAX;
+    std::uint64_t head_ = 0;
+    std::uint64_t tail_ = 0;
+};
 
 inline std::size_t countOf(char wanted, std::string_view text) {
     // A byte-wide sum over a stretch of fixed length is what the compiler turns into vector code.

@@ -37,16 +37,6 @@ std::string_view between(std::string_view text, std::string_view open, std::stri
     return end == std::string_view::npos ? std::string_view{} : text.substr(0, end);
 }
 
-std::string_view trimmed(std::string_view text) {
-    while (!text.empty() && isBlank(text.front())) {
-        text.remove_prefix(1);
-    }
-    while (!text.empty() && isBlank(text.back())) {
-        text.remove_suffix(1);
-    }
-    return text;
-}
-
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> parts;
     for (auto end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
@@ -95,6 +85,18 @@ bool matchesGlob(std::string_view text, std::string_view pattern) {
         pattern.remove_prefix(star + 1);
     }
     return text.ends_with(pattern);
+}
+
+std::string quotedForShell(const std::string& word) {
+    const auto plain = [](char c) { return isLetter(c) || isDigit(c) || contains("_-./,:%+@=", {&c, 1}); };
+    if (!word.empty() && std::all_of(word.begin(), word.end(), plain)) {
+        return word;
+    }
+    std::string text = "'";
+    for (const char c : word) {
+        text += c == '\'' ? "'\\''" : std::string(1, c);
+    }
+    return text + "'";
 }
 
 std::string withCommas(std::uint64_t number) {

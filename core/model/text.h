@@ -33,6 +33,19 @@ constexpr bool skip(std::string_view& text, std::string_view prefix) {
     return true;
 }
 
+constexpr std::string_view withoutTrailingBlanks(std::string_view text) {
+    while (!text.empty() && isBlank(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+constexpr std::string_view trimmed(std::string_view text) {
+    while (!text.empty() && isBlank(text.front())) {
+        text.remove_prefix(1);
+    }
+    return withoutTrailingBlanks(text);
+}
+
 /// Removes everything up to and including the first `marker`, if there is one.
 bool skipPast(std::string_view& text, std::string_view marker);
 /// Removes the digits at the front. Nothing is removed if there are none or they overflow.
@@ -41,7 +54,6 @@ std::optional<std::uint64_t> takeNumber(std::string_view& text, int base = 10);
 std::optional<std::uint64_t> parseNumber(std::string_view text, int base = 10);
 /// The text between the first `open` and the next `close`; empty if either is missing.
 std::string_view between(std::string_view text, std::string_view open, std::string_view close);
-std::string_view trimmed(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string lowered(std::string_view text);
@@ -49,6 +61,8 @@ std::string lowered(std::string_view text);
 std::string_view baseName(std::string_view path);
 /// `*` stands for any run of characters; the pattern must cover the whole text.
 bool matchesGlob(std::string_view text, std::string_view pattern);
+/// As one word of a POSIX shell.
+std::string quotedForShell(const std::string& word);
 
 /// "12,480".
 std::string withCommas(std::uint64_t number);

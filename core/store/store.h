@@ -3,6 +3,8 @@
 #include "core/input/disk_file.h"
 #include "core/store/catalog.h"
 
+#include <algorithm>
+
 namespace rankscope {
 
 /// The lines of one file that share a launcher label and a writer.
@@ -59,6 +61,11 @@ struct FileFacts {
     std::string_view numbersOf(std::size_t occurrence) const {
         const std::uint64_t begin = occurrence == 0 ? 0 : occurrences[occurrence - 1].numbersEnd;
         return std::string_view(numbers).substr(begin, occurrences[occurrence].numbersEnd - begin);
+    }
+    /// As a launcher's or a scheduler's output does.
+    bool namesOtherProcesses() const {
+        return std::any_of(mentions.begin(), mentions.end(),
+                           [](const Mention& mention) { return !mention.ranks.empty() || mention.pid != 0; });
     }
     const Mention* mentionOf(const Occurrence& occurrence) const {
         return occurrence.mention == 0 ? nullptr : &mentions[occurrence.mention - 1];

@@ -20,7 +20,8 @@ Reading::Reading(const QByteArray& text, Rank label) : label_(label) {
         const auto end = rest.find('\n');
         const std::string_view line = rest.substr(0, end);
         ++position.line;
-        reader.read({line.substr(0, line.find_last_not_of(" \t\r") + 1), position, 0, end != std::string_view::npos});
+        Line clean{withoutTrailingBlanks(line), position, 0, end != std::string_view::npos};
+        reader.read(clean);
         rest.remove_prefix(std::min(line.size() + 1, rest.size()));
         position.offset += line.size() + 1;
     }

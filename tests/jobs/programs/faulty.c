@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static int total;
 
@@ -60,7 +59,6 @@ int main(int argc, char** argv) {
         raise(SIGKILL);
     } else if (strcmp(fault, "abort") == 0) {
         MPI_Abort(MPI_COMM_WORLD, 3);
-        pause(); // MPICH 4.2 returns from MPI_Abort, and the ranks would go on into a job that is being torn down.
     } else if (strcmp(fault, "race") == 0) {
         add_in_two_threads();
     } else if (strcmp(fault, "deadlock") == 0) {

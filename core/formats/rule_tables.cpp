@@ -1,4 +1,4 @@
-#include "core/analysis/rule_tables.h"
+#include "core/formats/rule_tables.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
