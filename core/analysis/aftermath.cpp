@@ -79,20 +79,35 @@ private:
             return false;
         }
         std::set<std::int32_t> laterSignals;
+        std::vector<const Hit*> elsewhere;
         for (const Hit* fault : failure.faults) {
-            if (fault->file == abort->file) {
-                // PETSc can print its errors on standard output, which may be flushed late.
-                if (lineOf(*fault) < lineOf(*abort) || reportOf(*fault).tool == Tool::Petsc) {
-                    return false;
-                }
+            const std::optional<std::uint64_t> abortLine = lineIn(fault->file, *abort);
+            if (!abortLine) {
+                elsewhere.push_back(fault);
+            } else if (lineOf(*fault) < *abortLine || reportOf(*fault).tool == Tool::Petsc) {
+                return false; // PETSc can print its errors on standard output, which may be flushed late.
+            } else {
                 laterSignals.insert(reportOf(*fault).signal);
             }
         }
         // A checker tells of the same signal in a file of its own.
-        return std::ranges::all_of(failure.faults, [&](const Hit* fault) {
-            return fault->file == abort->file ||
-                   (reportOf(*fault).signal != 0 && laterSignals.contains(reportOf(*fault).signal));
-        });
+        laterSignals.erase(0);
+        return std::ranges::all_of(elsewhere,
+                                   [&](const Hit* fault) { return laterSignals.contains(reportOf(*fault).signal); });
+    }
+
+    /// Of a report that is in the launcher's output and in the rank's own file, only one copy is a hit.
+    std::optional<std::uint64_t> lineIn(std::uint32_t file, const Hit& hit) const {
+        if (file == hit.file) {
+            return lineOf(hit);
+        }
+        const Rank owner = run_.tables->writers[file].rank;
+        if (owner == noRank || owner != run_.processes[hit.process].rank) {
+            return std::nullopt;
+        }
+        const std::vector<Occurrence>& occurrences = run_.store->files[file].occurrences;
+        const auto copy = std::ranges::find(occurrences, hit.report, &Occurrence::report);
+        return copy == occurrences.end() ? std::nullopt : std::optional(copy->line);
     }
 
     /// Only what a torn-down job brings about. A failed heap check there is the mark of a bug of its own.

@@ -171,7 +171,7 @@ void analyse(Run& run, const AnalysisOptions& options) {
     joinAccountsOfOneDeath(store, hits, identities);
     std::vector<std::uint32_t> numbers;
     std::tie(run.processes, numbers) = identities.numbered();
-    hits = orderedByProcess(store, tables->writers, std::move(hits), numbers, run.processes.size());
+    hits = orderedByProcess(store, std::move(hits), numbers, run.processes.size());
     for (const Process& process : run.processes) {
         run.rankCount = std::max(run.rankCount, process.rank + 1);
     }

@@ -66,20 +66,17 @@ void dropAnonymousCopies(const Store& store, const std::vector<Hit>& identified,
 }
 
 /// Of each report with the same numbers, keeps as many as the one file that has the most.
-void keepOneCopy(const Store& store, const std::vector<NamedWriter>& writers, std::span<const Hit> hits,
-                 std::vector<Hit>& kept) {
+void keepOneCopy(const Store& store, std::span<const Hit> hits, std::vector<Hit>& kept) {
     std::map<std::pair<std::uint64_t, std::uint32_t>, std::uint64_t> inFile;
     for (const Hit& hit : hits) {
         inFile[{signatureOf(store, hit), hit.file}] += hit.count;
     }
-    const auto sharing = [&](std::uint32_t file) {
-        return std::pair(writers[file].rank == noRank, store.files[file].streams.size());
-    };
     std::unordered_map<std::uint64_t, std::pair<std::uint64_t, std::uint32_t>> best;
     for (const auto& [key, count] : inFile) {
         // On a tie, the process's own file is better than the one that all share.
         auto& [most, file] = best.try_emplace(key.first, count, key.second).first->second;
-        if (count > most || (count == most && sharing(key.second) < sharing(file))) {
+        if (count > most ||
+            (count == most && store.files[key.second].streams.size() < store.files[file].streams.size())) {
             most = count;
             file = key.second;
         }
@@ -194,8 +191,8 @@ void joinAccountsOfOneDeath(const Store& store, const std::vector<Hit>& hits, Id
     }
 }
 
-std::vector<Hit> orderedByProcess(const Store& store, const std::vector<NamedWriter>& writers, std::vector<Hit> hits,
-                                  const std::vector<std::uint32_t>& numbers, std::size_t processCount) {
+std::vector<Hit> orderedByProcess(const Store& store, std::vector<Hit> hits, const std::vector<std::uint32_t>& numbers,
+                                  std::size_t processCount) {
     const auto slotOf = [&](const Hit& hit) { return std::min<std::size_t>(hit.process, processCount); };
     std::vector<std::size_t> next(processCount + 2);
     for (Hit& hit : hits) {
@@ -217,7 +214,7 @@ std::vector<Hit> orderedByProcess(const Store& store, const std::vector<NamedWri
                 inTwoFiles || (last != nullptr && last->process == own[i].process && last->file != own[i].file);
         }
         if (inTwoFiles) {
-            keepOneCopy(store, writers, own, hits);
+            keepOneCopy(store, own, hits);
         } else {
             hits.insert(hits.end(), own.begin(), own.end());
         }

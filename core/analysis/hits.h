@@ -13,8 +13,8 @@ std::vector<Hit> collectHits(const Store& store, const JobScope& scope, Identiti
 void joinAccountsOfOneDeath(const Store& store, const std::vector<Hit>& hits, Identities& identities);
 
 /// Turns identities into process numbers, orders the hits by them, and drops a report's second copy.
-std::vector<Hit> orderedByProcess(const Store& store, const std::vector<NamedWriter>& writers, std::vector<Hit> hits,
-                                  const std::vector<std::uint32_t>& numbers, std::size_t processCount);
+std::vector<Hit> orderedByProcess(const Store& store, std::vector<Hit> hits, const std::vector<std::uint32_t>& numbers,
+                                  std::size_t processCount);
 
 /// Each once. A catalog also holds the reports of other jobs.
 std::vector<ReportId> reportsAmong(const Catalog& catalog, std::span<const Hit> hits);

@@ -70,15 +70,17 @@ std::vector<RootLog> rootLogsOf(const Store& store, const std::vector<NamedWrite
     std::vector<std::int64_t> parents;
     for (std::size_t file = 0; file < store.files.size(); ++file) {
         const FileFacts& facts = store.files[file];
+        std::vector<std::size_t> logOfStream(facts.streams.size(), SIZE_MAX);
         for (const Hint& hint : facts.hints) {
             const Stream& stream = facts.streams[hint.stream];
             const Rank rank = recordedRank(stream, writers[file]).first;
             if (hint.kind == HintKind::Began && rank != noRank && stream.pid != 0) {
+                logOfStream[hint.stream] = logs.size();
                 logs.push_back({rank, stream.pid, file});
                 pids.emplace_back(rank, stream.pid);
                 parents.push_back(0);
-            } else if (hint.kind == HintKind::ParentPid && !logs.empty() && logs.back().pid == stream.pid) {
-                parents.back() = hint.number;
+            } else if (hint.kind == HintKind::ParentPid && logOfStream[hint.stream] != SIZE_MAX) {
+                parents[logOfStream[hint.stream]] = hint.number;
             }
         }
     }

@@ -40,6 +40,9 @@ void joinFacts(FileFacts& facts, std::span<FileFacts> others) {
             markIncomplete(facts, other.note);
         }
     }
+    if (!others.empty()) {
+        std::stable_sort(facts.hints.begin(), facts.hints.end(), byLine);
+    }
     std::vector<SortedOccurrence> order;
     std::size_t numberBytes = 0;
     for (std::uint32_t part = 0; part < parts.size(); ++part) {

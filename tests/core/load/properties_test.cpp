@@ -173,6 +173,28 @@ private Q_SLOTS:
         }
     }
 
+    void manyRanksTakingTurnsInOneFileGiveWhatTheirOwnFilesGive() {
+        const Files recorded = filesOfCase("showcase-text");
+        Files ownFiles;
+        QList<QByteArrayList> logs;
+        for (int rank = 0; rank < 900; ++rank) {
+            const QByteArray log = recorded[QString("memcheck.%1.log").arg(rank % 8)];
+            ownFiles[QString("memcheck.%1.log").arg(rank)] = log;
+            logs << log.chopped(1).split('\n');
+        }
+        const QStringList expected = issueLines(*RunFolder(ownFiles).load());
+        QVERIFY(expected.size() > 8);
+        for (const QString label : {"%1: ", "[%1] ", "[1,%1]<stderr>:"}) {
+            QByteArray shared;
+            for (qsizetype line = 0, before = -1; std::exchange(before, shared.size()) != shared.size(); ++line) {
+                for (int rank = 0; rank < logs.size(); ++rank) {
+                    shared += line < logs[rank].size() ? label.arg(rank).toUtf8() + logs[rank][line] + "\n" : "";
+                }
+            }
+            QCOMPARE(issueLines(*RunFolder({{"job.out", shared}}).load()), expected);
+        }
+    }
+
     void anyFileOrderAndThreadCountGiveTheSameResult() {
         const Files files = filesOfCase("showcase");
         const QStringList expected = wholeAnalysis(*loadFolder(runPath("showcase"), 1));
