@@ -72,19 +72,13 @@ public:
                 ++start.offset;
                 start.line += rest.front() == '\n' ? 1 : 0;
             }
-            const std::string_view name = xmlTagAtFront(rest);
-            if (!ValgrindXmlDocument::knows(name)) {
-                return;
-            }
-            const std::size_t end = xmlElementEnd(rest.substr(0, longestBlockElement), name);
-            const std::size_t lineEnd = rest.substr(std::min(end, rest.size()), 1) == "\r" ? end + 1 : end;
             // Whatever is not plain is left for the lines.
-            if (end == std::string_view::npos || rest.substr(lineEnd, 1) != "\n" ||
-                !document_.read(name, rest.substr(0, end), start)) {
+            Position after = start;
+            if (!readWholeLines(rest.substr(0, longestBlockElement), after)) {
                 return;
             }
-            position = {start.offset + lineEnd + 1, start.line + countOf('\n', rest.substr(0, end)) + 1};
-            bytes = rest.substr(lineEnd + 1);
+            position = after;
+            bytes = rest.substr(after.offset - start.offset);
         }
     }
 
@@ -96,6 +90,20 @@ public:
 private:
     /// Bounds the search for an end tag that may never come.
     static constexpr std::size_t longestBlockElement = std::size_t{32} << 10;
+
+    bool readWholeLines(std::string_view text, Position& position) {
+        const std::string_view name = xmlTagAtFront(text);
+        if (name == "error") {
+            return document_.readErrorLines(text, position);
+        }
+        const std::size_t end = ValgrindXmlDocument::knows(name) ? xmlElementEnd(text, name) : std::string_view::npos;
+        const std::size_t lineEnd = lineEndAt(text, end);
+        if (lineEnd == 0 || !document_.read(name, text.substr(0, end), position)) {
+            return false;
+        }
+        position = {position.offset + end + lineEnd, position.line + countOf('\n', text.substr(0, end)) + 1};
+        return true;
+    }
 
     static bool continuesElement(std::string_view text) {
         const std::string_view name = xmlTagAtFront(text);

@@ -25,6 +25,11 @@ constexpr auto worldRankVariables = std::to_array<std::string_view>(
     {"SLURM_PROCID", "ALPS_APP_PE", "PALS_RANKID", "FLUX_TASK_RANK", "JSM_NAMESPACE_RANK", "PMIX_RANK", "PMI_RANK",
      "PMI_ID", "MV2_COMM_WORLD_RANK", "OMPI_COMM_WORLD_RANK"});
 
+ValgrindXmlElement& threadsXmlElement() {
+    thread_local ValgrindXmlElement element;
+    return element;
+}
+
 bool isOneOf(std::span<const std::string_view> names, std::string_view name) {
     return std::find(names.begin(), names.end(), name) != names.end();
 }
@@ -206,11 +211,23 @@ void ValgrindXmlDocument::readCutOff(std::string_view name, std::string_view ele
 }
 
 bool ValgrindXmlDocument::readElement(std::string_view name, std::string_view element, Position position, bool cutOff) {
-    thread_local ValgrindXmlElement parsed;
-    thread_local XmlErrorShapes shapes;
-    if (!parsed.cutOutStacks(element, sink_)) {
+    return threadsXmlElement().cutOutStacks(element, ValgrindXmlElement::Until::TextEnds, sink_) &&
+           readRest(name, element, position, cutOff);
+}
+
+bool ValgrindXmlDocument::readErrorLines(std::string_view text, Position& position) {
+    const auto extent = threadsXmlElement().cutOutStacks(text, ValgrindXmlElement::Until::ErrorEnds, sink_);
+    const std::size_t lineEnd = extent ? lineEndAt(text, extent->bytes) : 0;
+    if (lineEnd == 0 || !readRest("error", text.substr(0, extent->bytes), position, false)) {
         return false;
     }
+    position = {position.offset + extent->bytes + lineEnd, position.line + extent->lineFeeds + 1};
+    return true;
+}
+
+bool ValgrindXmlDocument::readRest(std::string_view name, std::string_view element, Position position, bool cutOff) {
+    ValgrindXmlElement& parsed = threadsXmlElement();
+    thread_local XmlErrorShapes shapes;
     const bool isError = name == "error";
     if (XmlError* known = isError ? shapes.recall(parsed.rest(), parsed.stacks()) : nullptr) {
         send(*known, element, position, cutOff);

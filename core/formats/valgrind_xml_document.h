@@ -21,6 +21,8 @@ public:
     void end(Position position);
     /// False, and nothing is reported, if the element is not well-formed.
     bool read(std::string_view name, std::string_view element, Position position);
+    /// Reads the `<error>` that the text starts with, if it is whole and ends its line, and moves `position` past it.
+    bool readErrorLines(std::string_view text, Position& position);
     /// Keeps the whole frames and texts of an element that has no end.
     void readCutOff(std::string_view name, std::string_view element, Position position);
     void damaged();
@@ -44,6 +46,8 @@ private:
         bool announced = true;
     };
 
+    /// Of the element whose stacks were just cut out.
+    bool readRest(std::string_view name, std::string_view element, Position position, bool cutOff);
     bool readElement(std::string_view name, std::string_view element, Position position, bool cutOff);
     void send(XmlError& error, std::string_view element, Position position, bool cutOff);
     void readHeader(std::string_view name, pugi::xml_node node);

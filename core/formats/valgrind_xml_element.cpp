@@ -9,6 +9,7 @@ namespace rankscope {
 namespace {
 
 constexpr std::size_t notFound = std::string_view::npos;
+constexpr std::string_view errorEndTag = "</error>";
 
 bool loadXml(pugi::xml_document& tree, std::string_view text) {
     return tree.load_buffer(text.data(), text.size(), pugi::parse_default | pugi::parse_embed_pcdata,
@@ -48,17 +49,6 @@ bool isTooDeep(pugi::xml_node node, int depth) {
     return false;
 }
 
-/// Whether `text` equals `masked`, which is as long, but for text where that has NULs.
-bool equalButForNuls(std::string_view text, std::string_view masked) {
-    // Without branches, so that the compiler turns it into vector code.
-    unsigned char differs = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const auto fillsGap = static_cast<unsigned char>((masked[i] == '\0') & (text[i] != '<'));
-        differs |= static_cast<unsigned char>(text[i] != masked[i]) & (fillsGap ^ 1);
-    }
-    return differs == 0;
-}
-
 Frame frameOfXml(pugi::xml_node frame) {
     std::string file = frame.child_value("file");
     if (const std::string_view folder = frame.child_value("dir");
@@ -73,24 +63,32 @@ Frame frameOfXml(pugi::xml_node frame) {
 
 } // namespace
 
-bool ValgrindXmlElement::cutOutStacks(std::string_view element, ReportSink& sink) {
-    constexpr std::string_view closing = "</stack>";
+std::optional<ValgrindXmlElement::Extent> ValgrindXmlElement::cutOutStacks(std::string_view text, Until until,
+                                                                           ReportSink& sink) {
     stacks_.clear();
     rest_.clear();
-    std::size_t done = 0;
-    for (auto begin = scanFor(element, "<stack>"); begin != notFound; begin = scanFor(element, "<stack>", done)) {
-        const std::size_t end = scanFor(element, closing, begin);
-        const auto stack =
-            end == notFound ? std::nullopt : internStack(element.substr(begin, end + closing.size() - begin), sink);
-        if (!stack) {
-            return false;
+    Extent extent;
+    for (;;) {
+        const std::size_t begin = scanFor(text, "<stack>", extent.bytes);
+        std::string_view before = text.substr(0, begin).substr(extent.bytes);
+        const std::size_t end = until == Until::TextEnds ? notFound : scanFor(before, errorEndTag);
+        before = end == notFound ? before : before.substr(0, end + errorEndTag.size());
+        rest_ += before;
+        extent.bytes += before.size();
+        if (end != notFound || begin == notFound) {
+            extent.lineFeeds += countOf('\n', rest_);
+            return end != notFound || until == Until::TextEnds ? std::optional(extent) : std::nullopt;
         }
-        stacks_.push_back(*stack);
-        rest_.append(element.substr(done, begin - done)).append("<stack/>");
-        done = end + closing.size();
+        const auto stack = memory_.atFront(text.substr(begin));
+        const auto id = stack ? internStack(text.substr(begin, stack->bytes), stack->hash, sink) : std::nullopt;
+        if (!id) {
+            return std::nullopt;
+        }
+        stacks_.push_back(*id);
+        rest_ += "<stack/>";
+        extent.bytes += stack->bytes;
+        extent.lineFeeds += stack->lineFeeds;
     }
-    rest_ += element.substr(done);
-    return true;
 }
 
 bool ValgrindXmlElement::parseRest(ReportSink& sink) {
@@ -104,9 +102,9 @@ bool ValgrindXmlElement::parseRest(ReportSink& sink) {
     return true;
 }
 
-std::optional<StackId> ValgrindXmlElement::internStack(std::string_view stack, ReportSink& sink) {
+std::optional<StackId> ValgrindXmlElement::internStack(std::string_view stack, std::uint64_t maskedHash,
+                                                       ReportSink& sink) {
     // A stack is remembered without its addresses, unless its frames keep them; then it is remembered with them.
-    const std::uint64_t maskedHash = hashWithoutAddresses(stack);
     if (const auto known = sink.recall(maskedHash)) {
         return known;
     }
@@ -114,7 +112,7 @@ std::optional<StackId> ValgrindXmlElement::internStack(std::string_view stack, R
     if (const auto known = sink.recall(wholeHash)) {
         return known;
     }
-    if (!loadXml(tree_, stack)) {
+    if (contains(stack, errorEndTag) || !loadXml(tree_, stack)) {
         return std::nullopt;
     }
     std::vector<Frame> frames;
@@ -126,30 +124,6 @@ std::optional<StackId> ValgrindXmlElement::internStack(std::string_view stack, R
     const StackId id = sink.intern(frames);
     sink.remember(keepsAddresses ? wholeHash : maskedHash, id);
     return id;
-}
-
-std::uint64_t ValgrindXmlElement::hashWithoutAddresses(std::string_view stack) {
-    std::size_t sameLength = 0;
-    for (auto [known, end] = hashedByLength_.equal_range(stack.size()); known != end; ++known, ++sameLength) {
-        if (equalButForNuls(stack, known->second.masked)) {
-            return known->second.hash;
-        }
-    }
-    constexpr std::string_view opening = "<ip>0x";
-    masked_ = stack;
-    for (auto at = scanFor(stack, opening); at != notFound; at = scanFor(stack, opening, at)) {
-        for (at += opening.size(); at < stack.size() && isHexDigit(stack[at]); ++at) {
-            masked_[at] = '\0';
-        }
-    }
-    const std::uint64_t hash = hashOf(masked_);
-    constexpr std::size_t mostOfOneLength = 4;
-    constexpr std::size_t mostBytes = std::size_t{2} << 20;
-    if (sameLength < mostOfOneLength && hashedBytes_ + stack.size() <= mostBytes) {
-        hashedBytes_ += stack.size();
-        hashedByLength_.emplace(stack.size(), HashedStack{masked_, hash});
-    }
-    return hash;
 }
 
 } // namespace rankscope

@@ -1,8 +1,7 @@
 #pragma once
 
 #include "core/formats/valgrind.h"
-
-#include <unordered_map>
+#include "core/formats/valgrind_xml_stacks.h"
 
 #include <pugixml.hpp>
 
@@ -12,8 +11,15 @@ namespace rankscope {
 /// they are cut out and looked up by a hash, and pugixml gets the small rest, with `<stack/>` in each one's place.
 class ValgrindXmlElement {
 public:
-    /// False if a stack is not well-formed.
-    bool cutOutStacks(std::string_view element, ReportSink& sink);
+    struct Extent {
+        std::size_t bytes = 0;
+        std::size_t lineFeeds = 0;
+    };
+
+    enum class Until : std::uint8_t { TextEnds, ErrorEnds };
+
+    /// Nothing if a stack is not well-formed, or the error has no end.
+    std::optional<Extent> cutOutStacks(std::string_view text, Until until, ReportSink& sink);
     /// False if the rest is not well-formed, even after escaping what Valgrind leaves unescaped.
     bool parseRest(ReportSink& sink);
 
@@ -23,21 +29,12 @@ public:
     const std::vector<StackId>& stacks() const { return stacks_; }
 
 private:
-    std::optional<StackId> internStack(std::string_view stack, ReportSink& sink);
-    std::uint64_t hashWithoutAddresses(std::string_view stack);
-
-    /// A stack that was hashed, with NULs for its addresses. Comparing with it is quicker than finding and hashing.
-    struct HashedStack {
-        std::string masked;
-        std::uint64_t hash;
-    };
+    std::optional<StackId> internStack(std::string_view stack, std::uint64_t maskedHash, ReportSink& sink);
 
     pugi::xml_document tree_;
     std::vector<StackId> stacks_;
     std::string rest_;
-    std::unordered_multimap<std::size_t, HashedStack> hashedByLength_;
-    std::size_t hashedBytes_ = 0;
-    std::string masked_;
+    XmlStackMemory memory_;
 };
 
 } // namespace rankscope

@@ -16,6 +16,8 @@
 #include <algorithm>
 #include <atomic>
 
+#include <malloc.h>
+
 namespace rankscope {
 namespace {
 
@@ -24,6 +26,15 @@ using FactsOfFiles = std::vector<std::vector<FileFacts>>;
 int threadCountFor(int requested) {
     // More than the cores of a small machine, to keep reads in flight; fewer than those of a shared login node.
     return requested > 0 ? std::min(requested, 256) : std::clamp(QThread::idealThreadCount(), 4, 16);
+}
+
+/// glibc grows a thread's heap by one page and one system call at a time, unless it may take ample room at once.
+void reserveHeapsWhole() {
+#ifdef M_TOP_PAD
+    constexpr int wholeHeap = 64 << 20;
+    static const int once = mallopt(M_TOP_PAD, wholeHeap);
+    Q_UNUSED(once)
+#endif
 }
 
 std::vector<std::string> absolutePaths(const std::vector<std::string>& paths) {
@@ -129,8 +140,10 @@ void readLogs(const std::vector<ListedFile>& files, const LoadOptions& options, 
     }
     store.files.reserve(files.size());
     for (std::vector<FileFacts>& members : facts) {
-        std::stable_sort(members.begin(), members.end(),
-                         [](const auto& a, const auto& b) { return a.member < b.member; });
+        if (members.size() > 1) {
+            std::stable_sort(members.begin(), members.end(),
+                             [](const auto& a, const auto& b) { return a.member < b.member; });
+        }
         std::move(members.begin(), members.end(), std::back_inserter(store.files));
         members = {};
     }
@@ -145,6 +158,7 @@ RunPointer loadRun(const LoadOptions& options, const LoadMonitor& monitor) {
     if (options.paths.empty()) {
         throw UserError("no run was named. Expected a run folder, a log file, an archive or an index");
     }
+    reserveHeapsWhole();
     Run run = describePaths(absolutePaths(options.paths));
     const auto cancelled = [&] { return monitor.cancelled && monitor.cancelled(); };
     const auto store = std::make_shared<Store>();

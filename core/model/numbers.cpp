@@ -24,7 +24,7 @@ inline std::size_t numberLength(std::string_view text) {
 template <typename OnText, typename OnNumber>
 void forEachPiece(std::string_view text, const OnText& onText, const OnNumber& onNumber) {
     while (!text.empty()) {
-        const std::size_t start = scanForDigit(text);
+        const auto start = static_cast<std::size_t>(std::find_if(text.begin(), text.end(), isDigit) - text.begin());
         onText(text.substr(0, start));
         text.remove_prefix(start);
         if (!text.empty()) {
@@ -45,15 +45,25 @@ void splitNumbers(std::string_view text, std::string& pattern, std::string& numb
     numbers.resize(numbersSize + 2 * text.size());
     char* patternEnd = pattern.data() + patternSize;
     char* numbersEnd = numbers.data() + numbersSize;
-    forEachPiece(
-        text, [&](std::string_view piece) { patternEnd += piece.copy(patternEnd, piece.size()); },
-        [&](std::string_view number) {
+    while (!text.empty()) {
+        const std::size_t start = copyUpToDigit(text, patternEnd);
+        patternEnd += start;
+        text.remove_prefix(start);
+        if (!text.empty()) {
+            const std::size_t length = numberLength(text);
             *patternEnd++ = '\0';
-            for (const char digit : number) {
-                *numbersEnd++ = digit;
+            // A copy of fixed length needs no call.
+            constexpr std::size_t usual = 16;
+            if (length <= usual && text.size() >= usual) {
+                std::memcpy(numbersEnd, text.data(), usual);
+            } else {
+                std::memcpy(numbersEnd, text.data(), length);
             }
+            numbersEnd += length;
             *numbersEnd++ = ' ';
-        });
+            text.remove_prefix(length);
+        }
+    }
     pattern.resize(static_cast<std::size_t>(patternEnd - pattern.data()));
     numbers.resize(static_cast<std::size_t>(numbersEnd - numbers.data()));
 }

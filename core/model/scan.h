@@ -59,12 +59,14 @@ inline std::size_t scanForByte(std::string_view text, char wanted, std::size_t f
     return text.find(wanted, from);
 }
 
-/// The place of the first digit, else the text's size.
-inline std::size_t scanForDigit(std::string_view text) {
+/// Returns the place of the first digit, else the text's size. `out` must have room for the whole text, and what it
+/// gets past that place is of no use.
+inline std::size_t copyUpToDigit(std::string_view text, char* out) {
     std::size_t at = 0;
 #ifdef __SSE2__
     for (; at + 16 <= text.size(); at += 16) {
         const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text.data() + at));
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(out + at), bytes);
         const __m128i digits =
             _mm_and_si128(_mm_cmpgt_epi8(bytes, _mm_set1_epi8('0' - 1)), _mm_cmplt_epi8(bytes, _mm_set1_epi8('9' + 1)));
         if (const auto bits = static_cast<unsigned>(_mm_movemask_epi8(digits)); bits != 0) {
@@ -72,8 +74,8 @@ inline std::size_t scanForDigit(std::string_view text) {
         }
     }
 #endif
-    while (at < text.size() && (text[at] < '0' || text[at] > '9')) {
-        ++at;
+    for (; at < text.size() && (text[at] < '0' || text[at] > '9'); ++at) {
+        out[at] = text[at];
     }
     return at;
 }

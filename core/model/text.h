@@ -33,6 +33,11 @@ constexpr bool skip(std::string_view& text, std::string_view prefix) {
     return true;
 }
 
+/// The length of the LF or CRLF at this place; 0 if there is none.
+constexpr std::size_t lineEndAt(std::string_view text, std::size_t at) {
+    const std::string_view rest = text.substr(at < text.size() ? at : text.size());
+    return rest.starts_with('\n') ? 1 : rest.starts_with("\r\n") ? 2 : 0;
+}
 constexpr std::string_view withoutTrailingBlanks(std::string_view text) {
     while (!text.empty() && isBlank(text.back())) {
         text.remove_suffix(1);

@@ -23,7 +23,7 @@ RANKS = 16_384
 MANY_RANKS = 131_072
 XML_PIPELINE = "grep -rh '<kind>' {run} | sort | uniq -c"
 TEXT_PIPELINE = "grep -E '== +(at|by) ' {run}/job.out | cut -d: -f3- | sort | uniq -c"
-READ_BYTES = "find {run} -type f -exec cat {{}} + >/dev/null"
+READ_BYTES = "find {run}/ -type f -exec cat {{}} + >/dev/null"
 SUMMARY = "{program} summary {run} --no-cache"
 
 
