@@ -90,10 +90,12 @@ private:
                 laterSignals.insert(reportOf(*fault).signal);
             }
         }
-        // A checker tells of the same signal in a file of its own.
+        // A checker tells of the same signal in a file of its own. gdb prints a whole stack before any handler runs.
         laterSignals.erase(0);
-        return std::ranges::all_of(elsewhere,
-                                   [&](const Hit* fault) { return laterSignals.contains(reportOf(*fault).signal); });
+        return std::ranges::all_of(elsewhere, [&](const Hit* fault) {
+            const Report& report = reportOf(*fault);
+            return laterSignals.contains(report.signal) || (report.tool == Tool::Gdb && isCutShort(failure));
+        });
     }
 
     /// Of a report that is in the launcher's output and in the rank's own file, only one copy is a hit.

@@ -59,8 +59,8 @@ private:
             stances.relaysFaultSignal = stances.relaysFaultSignal || (stance == Stance::Relays && report.signal != 0);
             failedEarlier = failedEarlier || (stance == Stance::OwnFault && !isBareAbort(report));
             if (stance == Stance::Follows && report.tool != Tool::Launcher) {
-                // A process that has called MPI_Abort is then sent SIGTERM like the rest.
-                stances.spokeAsVictim = stances.spokeAsVictim || !isValgrind(report.tool);
+                // A process that has called MPI_Abort is then sent SIGTERM like the rest, as its checker sees.
+                stances.spokeAsVictim = stances.spokeAsVictim || !(isValgrind(report.tool) || report.tool == Tool::Gdb);
                 stances.spokeOfLostPeer = stances.spokeOfLostPeer || report.signal == 0;
             }
         }

@@ -89,8 +89,11 @@ void RealJobs::blamesTheRankThatWasKilled() {
 }
 
 void RealJobs::keepsTheLastWordsOfARankThatAborts() {
-    QVERIFY(record({}, "abort", 1).status != 0);
-    QCOMPARE(culpritsIn(place_->report()), "1");
+    for (const char* tool : {"none", "gdb"}) {
+        QVERIFY(record({"--tool", tool}, "abort", 1).status != 0);
+        QCOMPARE(culpritsIn(place_->report()), "1");
+        place_->shell("rm -r run");
+    }
 }
 
 void RealJobs::findsWhereEachRankOfADeadlockWaits() {

@@ -75,6 +75,15 @@ private Q_SLOTS:
             both(recorded(1, abortOf(1) + crashInStep(1), crashed), {{"job.out", abortOf(1)}}), "1", aborted);
         row("an abort after its own crash", recorded(1, crashInStep(1) + abortOf(1), killed), "1",
             "Rank 1 on cn07 crashed");
+        row("gdb sees the kill after its own abort",
+            both(aborter, {{"job-1/rank.1/gdb.txt", "Program terminated with signal SIGKILL, Killed.\n"}}), "1",
+            aborted);
+        row("gdb sees the start of a crash after its own abort",
+            both(aborter, {{"job-1/rank.1/gdb.txt", "Thread 1 \"tide\" received signal SIGSEGV, Segmentation fault.\n"
+                                                    "0x00007f7ab1661f8b in ?? () from /lib/libmpich.so.12\n"}}),
+            "1", aborted);
+        row("an abort from a handler that prints no stack", recorded(1, caughtBy(1) + abortOf(1), killed), "1",
+            "Rank 1 on cn07 crashed");
         row("a peer's crash in MPI_Finalize", both(aborter, recorded(2, crashInFinalize(2), crashed)), "1", aborted);
         row("a peer's error in MPI_Finalize", both(aborter, recorded(0, errorInFinalize(), exited)), "1", aborted);
         row("both crash in MPI_Finalize",
