@@ -1,5 +1,6 @@
 #include "core/analysis/file_names.h"
 
+#include "core/formats/recording.h"
 #include "core/input/rank_pattern.h"
 #include "core/model/limits.h"
 #include "core/model/text.h"
@@ -249,6 +250,25 @@ bool needsRankFromName(const FileFacts& file) {
            });
 }
 
+/// Where one rank's folder of a recording is the run, no path holds the folder's name. Its record has the rank too.
+void takeRankOfOpenedRankFolder(const Store& store, std::vector<NamedWriter>& writers) {
+    const auto isRecord = [](const FileFacts& file) { return file.disk.name == recording::fileName; };
+    const auto record = std::ranges::find_if(store.files, isRecord);
+    if (record == store.files.end() || record->streams.empty() || record->streams.front().statedRank == noRank) {
+        return;
+    }
+    constexpr auto recordedNames = std::to_array<std::string_view>(
+        {"stderr.txt", "gdb.txt", "stacks.*.txt", "memcheck.*.xml", "helgrind.*.xml", "sanitizer.*"});
+    for (std::size_t i = 0; i < writers.size(); ++i) {
+        const FileFacts& file = store.files[i];
+        const auto fits = [&](std::string_view name) { return matchesGlob(file.disk.name, name); };
+        if (writers[i].rank == noRank && file.part == record->part && !contains(file.path(), "/") &&
+            std::ranges::any_of(recordedNames, fits)) {
+            writers[i] = {record->streams.front().statedRank, RankSource::FileName};
+        }
+    }
+}
+
 } // namespace
 
 std::vector<NamedWriter> writersByFileName(const Store& store) {
@@ -267,6 +287,7 @@ std::vector<NamedWriter> writersByFileName(const Store& store) {
             writers[i] = {rank, RankSource::FileName};
         }
     }
+    takeRankOfOpenedRankFolder(store, writers);
     SiblingFinder(traits, writers).assignRanks();
     // Numbered data files are no evidence of ranks. They are kept only as gaps in a family of logs.
     for (std::size_t i = 0; i < writers.size(); ++i) {

@@ -6,6 +6,7 @@
 namespace rankscope::recording {
 
 inline constexpr std::string_view formatName = "rankscope-recording";
+inline constexpr std::string_view fileName = "record.jsonl";
 inline constexpr int version = 1;
 
 // The values of an ending's "stopped_by".

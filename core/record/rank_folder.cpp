@@ -36,7 +36,7 @@ RankFolder::RankFolder(const std::string& runFolder, const Launch& launch) {
             os::fail(refusal);
         }
     }
-    record_ = os::openToAppend(file("record.jsonl"));
+    record_ = os::openToAppend(file(std::string(recording::fileName)));
     if (!record_) {
         os::fail(refusal);
     }
@@ -49,7 +49,7 @@ void RankFolder::note(std::string_view event, QJsonObject fields) const {
     fields[u"time"] = QDateTime::currentDateTimeUtc().toString(Qt::ISODateWithMs);
     if (!os::writeAll(record_.get(), QJsonDocument(fields).toJson(QJsonDocument::Compact).toStdString() + "\n")) {
         const int error = errno;
-        os::warn("cannot write " + file("record.jsonl") + ": " + std::strerror(error));
+        os::warn("cannot write " + file(std::string(recording::fileName)) + ": " + std::strerror(error));
     }
 }
 

@@ -38,6 +38,15 @@ private Q_SLOTS:
         QCOMPARE(run->verdict.suspects.toString(), "1");
     }
 
+    void knowsTheRankWhereOnlyItsFolderIsOpened() {
+        const QStringList jobs = QDir(test::dataPath("recordings/version-1/hung")).entryList({"job-*"});
+        const RunPointer run = open(test::dataPath("recordings/version-1/hung/" + jobs.at(0) + "/rank.1"));
+        QCOMPARE(run->processes.size(), 1U);
+        for (const RunFile& file : run->files) {
+            QCOMPARE(file.ranks.toString(), "1");
+        }
+    }
+
     void knowsTheSizeFromOneRank() {
         QCOMPARE(openRecord(killedRank().replace("\"size\":3", "\"size\":64"))->rankCount, 64);
     }
