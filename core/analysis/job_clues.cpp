@@ -120,7 +120,6 @@ std::string_view foldersOf(std::string_view path, int depth) {
     return path.substr(0, end);
 }
 
-/// Whether a launcher tells in this file how the job's ranks ended.
 } // namespace
 
 JobParts jobsByRecording(const Store& store, const std::vector<NamedWriter>& /*writers*/) {
