@@ -180,7 +180,7 @@ void analyse(Run& run, const AnalysisOptions& options) {
 
     Grouping grouping = groupIntoIssues(run, hits, judgeRoles(run, hits));
     for (Issue& issue : grouping.issues) {
-        if (endedWell && issue.kind == kinds::waiting) {
+        if (endedWell && (issue.kind == kinds::waiting || issue.kind == kinds::breakpoint)) {
             issue.noise = true;
             issue.noiseReason = "It is a sample of a job that went on, and ended well.";
         }

@@ -55,7 +55,7 @@ std::string predicateOf(const Run& run, std::span<const Issue> issues, const Eve
     const std::string at = location ? describeWhere(*location) : "";
     const std::string what = uncapitalised(issue.what);
     if (issue.tool == Tool::Launcher) {
-        return predicateOfExit(issue, event.processes.size() > 1);
+        return predicateOfExit(issue, event.processes.size() > 1) + at;
     }
     if (issue.kind == kinds::mpiAbort) {
         const std::string& code = run.store->catalog.report(tellingAccountOf(event).report).code;

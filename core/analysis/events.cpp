@@ -15,6 +15,9 @@ int tellingOf(const Issue& issue) {
     if (issue.tool == Tool::Launcher) {
         return isOutsideEvent(issue.tool, issue.kind) ? 2 : 0;
     }
+    if (issue.kind == kinds::breakpoint) {
+        return -1; // It says where, and never what.
+    }
     return issue.kind == kinds::mpiAbort ? 1 : issue.kind == kinds::fatalSignal ? 2 : 3;
 }
 

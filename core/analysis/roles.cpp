@@ -4,6 +4,7 @@
 #include "core/analysis/hits.h"
 
 #include <algorithm>
+#include <array>
 
 namespace rankscope {
 namespace {
@@ -105,6 +106,38 @@ private:
                 break;
             }
         }
+        if (own.front().process != noProcess) {
+            placeEndingAtBreakpoint(own, roles);
+        }
+    }
+
+    /// A breakpoint in MPI_Abort or exit shows where a process ended itself, which its messages do not.
+    void placeEndingAtBreakpoint(std::span<const Hit> own, HitRole* roles) const {
+        bool endedItself = false;
+        for (std::size_t i = 0; i < own.size(); ++i) {
+            if (roles[i].role == Role::Cause) {
+                const Report& report = catalog_.report(own[i].report);
+                if (report.signal != 0 || isOutsideEvent(report.tool, report.kind)) {
+                    return;
+                }
+                endedItself = true;
+            }
+        }
+        for (std::size_t i = 0; i < own.size() && endedItself; ++i) {
+            if (isBreakpointInLastCall(catalog_.report(own[i].report))) {
+                roles[i].role = Role::Cause;
+            }
+        }
+    }
+
+    bool isBreakpointInLastCall(const Report& report) const {
+        if (report.kind != kinds::breakpoint) {
+            return false;
+        }
+        constexpr auto exits = std::to_array<std::string_view>({"exit", "_exit", "__GI_exit", "__GI__exit"});
+        const JudgedStack stack = run_.tables->stacks.find(report, StackUse::Fault);
+        return mpiCallOf(stack) == "MPI_Abort" ||
+               (!stack.empty() && std::ranges::find(exits, stack.front().frame->function) != exits.end());
     }
 
     Role roleOf(const Hit& hit, const Stances& own) const {

@@ -24,13 +24,13 @@ bool reachesMain(const std::vector<Frame>& frames) {
     });
 }
 
-/// gdb's backtraces of a process that crashed or hangs: one report a process.
+/// gdb's backtraces of a process that crashed, hangs or met a breakpoint: one report for each stop.
 class GdbReader final : public Reader {
 public:
     explicit GdbReader(ReportSink& sink) : sink_(sink) {}
 
     bool read(const Line& line) override {
-        if (readFrame(line) || readSignal(line) || readThread(line) || readOwnFailure(line)) {
+        if (readFrame(line) || readSignal(line) || readBreakpoint(line) || readThread(line) || readOwnFailure(line)) {
             return true;
         }
         std::string_view rest = line.text;
@@ -66,7 +66,9 @@ public:
         }
         draft.keepText(dump_->bestText);
         draft.report.stackUncertain = dump_->mixed;
-        if (!dump_->bySignal) {
+        if (dump_->atBreakpoint) {
+            draft.say("Stopped at a breakpoint");
+        } else if (!dump_->bySignal) {
             draft.report.call = mpiCallInGdbStack(frames);
             draft.say(draft.report.call.empty() ? "Stopped outside MPI" : "Waiting in " + draft.report.call);
         }
@@ -82,6 +84,7 @@ private:
         Draft draft;
         bool bySignal = false;
         bool received = false; ///< As opposed to found in a core file.
+        bool atBreakpoint = false;
         std::int32_t signalled = 1;
         std::optional<Frame> stop; ///< Where gdb says that it stopped.
 
@@ -106,11 +109,12 @@ private:
         return whole ? frame : std::nullopt;
     }
 
-    void begin(const Line& line) {
+    void begin(const Line& line, bool atBreakpoint = false) {
         finish();
-        Draft draft(Tool::Gdb, kinds::waiting, Severity::Error, line);
+        Draft draft = atBreakpoint ? Draft(Tool::Gdb, kinds::breakpoint, Severity::Warning, line)
+                                   : Draft(Tool::Gdb, kinds::waiting, Severity::Error, line);
         draft.text.clear();
-        dump_ = std::make_unique<Dump>(Dump{.draft = draft, .threadText = draft});
+        dump_ = std::make_unique<Dump>(Dump{.draft = draft, .atBreakpoint = atBreakpoint, .threadText = draft});
     }
 
     /// gdb can trip over a process that is killed under it. That ends no rank, and it says so several times.
@@ -158,6 +162,21 @@ private:
         return true;
     }
 
+    /// "Thread 1 "tide" hit Breakpoint 3.1, step () at tide.c:40". With no backtrace after it, it is no report.
+    bool readBreakpoint(const Line& line) {
+        std::string_view rest = line.text;
+        const std::int32_t thread = skip(rest, "Thread ") ? takeSmallNumber(rest) : 1;
+        if ((line.text.starts_with("Thread ") && !skipPast(rest, " hit ")) ||
+            !(skip(rest, "Breakpoint ") || skip(rest, "Temporary breakpoint ")) || !takeNumber(rest) ||
+            (skip(rest, ".") && !takeNumber(rest)) || !rest.starts_with(", ")) {
+            return false;
+        }
+        begin(line, true);
+        dump_->signalled = thread;
+        dump_->draft.keep(line);
+        return true;
+    }
+
     /// "Thread 1 (Thread 0x7ffff7eb2440 (LWP 4121) "tide"):"
     bool readThread(const Line& line) {
         std::string_view rest = line.text;
@@ -187,7 +206,7 @@ private:
         skip(frame.text, "(gdb) ");
         if (GdbStack::frameNumberOf(frame.text) == 0) {
             if (!dump_ || (dump_->stack.size() > 1 && !dump_->bySignal)) {
-                begin(line);
+                begin(line, dump_ && dump_->atBreakpoint);
             } else if (dump_->stack.size() > 0) {
                 closeThread();
                 dump_->thread = 0;
@@ -206,7 +225,7 @@ private:
         return true;
     }
 
-    /// Keeps the thread that tells most: the one that got the signal, else one that is in MPI, else the main one.
+    /// Keeps the thread that tells most: the one that stopped, else one that is in MPI, else the main one.
     void closeThread() {
         Dump& dump = *dump_;
         dump.mixed |= dump.stack.mixed();
@@ -216,8 +235,9 @@ private:
             dump.draft.pid = dump.threadPid;
         }
         const int score =
-            dump.bySignal ? (dump.thread == 0 || dump.thread == dump.signalled ? 1 : -2)
-                          : (mpiCallInGdbStack(frames).empty() ? 0 : 4) + (main ? 2 : 0) + (dump.thread == 1 ? 1 : 0);
+            dump.bySignal || dump.atBreakpoint
+                ? (dump.thread == 0 || dump.thread == dump.signalled ? 1 : -2)
+                : (mpiCallInGdbStack(frames).empty() ? 0 : 4) + (main ? 2 : 0) + (dump.thread == 1 ? 1 : 0);
         if (!frames.empty() &&
             (score > dump.bestScore || (score == dump.bestScore && frames.size() > dump.best.size()))) {
             dump.best = std::move(frames);
@@ -239,7 +259,7 @@ private:
 Format gdbFormat() {
     return {"gdb",
             {"#0  ", " received signal SIG", "terminated with signal ", " (Thread 0x", " (LWP ", " (process ",
-             ": internal-error: ", ": internal-warning: ", "'gdb_exception"},
+             ": internal-error: ", ": internal-warning: ", "'gdb_exception", "Breakpoint ", "Temporary breakpoint "},
             makeReader<GdbReader>};
 }
 

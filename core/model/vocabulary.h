@@ -106,6 +106,7 @@ inline constexpr std::string_view mpiAbort = "mpi-abort";
 inline constexpr std::string_view peerLost = "peer-lost";
 /// A debugger's sample of a process that had received no signal.
 inline constexpr std::string_view waiting = "waiting";
+inline constexpr std::string_view breakpoint = "breakpoint";
 /// The checker itself failed.
 inline constexpr std::string_view toolFailure = "tool-failure";
 

@@ -96,6 +96,15 @@ void RealJobs::keepsTheLastWordsOfARankThatAborts() {
     }
 }
 
+void RealJobs::findsTheLineOfAnAbortWithABreakpoint() {
+    writeFile(place_->path("abort.gdb"), "break MPI_Abort\nrun\nbacktrace\n");
+    QVERIFY(record({"--tool", "gdb", "-x", "abort.gdb"}, "abort", 1).status != 0);
+    const QJsonObject report = place_->report();
+    QCOMPARE(culpritsIn(report), "1");
+    const QString verdict = report["verdict"]["text"].toString();
+    QVERIFY2(verdict.contains(markedLine("faulty", "abort")), qPrintable(verdict));
+}
+
 void RealJobs::findsWhereEachRankOfADeadlockWaits() {
     QVERIFY(record({"--hang-after", "6", "--kill"}, "deadlock", 1).status != 0);
     QCOMPARE(place_->glob("run/*/*/stacks.*").size(), 6);

@@ -32,6 +32,7 @@ private Q_SLOTS:
     void findsACrashWithGdb();
     void blamesTheRankThatWasKilled();
     void keepsTheLastWordsOfARankThatAborts();
+    void findsTheLineOfAnAbortWithABreakpoint();
     void findsWhereEachRankOfADeadlockWaits();
     void keepsTwoLaunchesApart();
     void indexesEachNodeWhereItsLogsLie();

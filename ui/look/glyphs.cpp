@@ -189,7 +189,7 @@ Glyph glyphOf(const Issue& issue) {
     if (issue.role == Role::Consequence) {
         return Glyph::Follows;
     }
-    if (issue.kind == kinds::waiting) {
+    if (issue.kind == kinds::waiting || issue.kind == kinds::breakpoint) {
         return Glyph::Paused;
     }
     if (toneOf(issue) == Tone::Fatal || issue.severity == Severity::Fatal) {

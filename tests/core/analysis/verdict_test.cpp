@@ -44,6 +44,43 @@ class VerdictTest : public QObject {
     }
 
 private Q_SLOTS:
+    void takesTheLineOfAnEndingFromABreakpoint_data() {
+        QTest::addColumn<QString>("function");
+        QTest::addColumn<QString>("ending");
+        QTest::addColumn<QString>("start");
+        const char* exited = R"("status":4)";
+        QTest::newRow("exit") << "exit" << exited << "Rank 1 on cn07 exited with code 4 in step (tide.c:40).";
+        QTest::newRow("MPI_Abort") << "PMPI_Abort" << exited
+                                   << "Rank 1 on cn07 exited with code 4 in step (tide.c:40).";
+        QTest::newRow("a call that returns") << "malloc" << exited << "Rank 1 on cn07 exited with code 4.";
+        QTest::newRow("a crash in an exit handler")
+            << "exit" << R"("signal":11)" << "Rank 1 on cn07 crashed with signal 11 (Segmentation fault).";
+    }
+
+    void takesTheLineOfAnEndingFromABreakpoint() {
+        QFETCH(QString, function);
+        QFETCH(QString, ending);
+        QFETCH(QString, start);
+        const QString record =
+            R"({"event":"start","format":"rankscope-recording","version":1,"host":"cn07","rank":1,"pid":801})"
+            "\n"
+            R"({"event":"end","format":"rankscope-recording","version":1,%1,"stopped_by":null})"
+            "\n";
+        const QString stop = "Breakpoint 3, 0x00007ffff7c9d919 in %1 () from /lib64/libc.so.6\n"
+                             "#0  0x00007ffff7c9d919 in %1 () from /lib64/libc.so.6\n"
+                             "#1  0x0000555555555171 in step () at tide.c:40\n";
+        const QString verdict = verdictOn({{"job-1/rank.1/record.jsonl", record.arg(ending).toUtf8()},
+                                           {"job-1/rank.1/gdb.txt", stop.arg(function).toUtf8()}});
+        QVERIFY2(verdict.startsWith(start), qPrintable(verdict));
+    }
+
+    void takesNoBreakpointForAHang() {
+        const RunPointer run =
+            RunFolder({{"bt.rank0.txt", "Breakpoint 1, step () at tide.c:40\n" + sampleAt(100, 40)}}).load();
+        QCOMPARE(run->issues.at(0).title, "Breakpoint in step");
+        QVERIFY2(run->verdict.outcome != Outcome::Hung, run->verdict.text.c_str());
+    }
+
     void saysWhatEndedTheJob_data() {
         QTest::addColumn<QString>("name");
         QTest::addColumn<QString>("text");

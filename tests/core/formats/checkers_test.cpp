@@ -38,6 +38,30 @@ private Q_SLOTS:
                       "0x0000000000401a2b in step (n=0) at tide.c:40\n"
                       "40\t  x /= n;\n",
                       "gdb fatal-signal fatal signal=8", "step@tide.c:40");
+        addReadingRow("the thread that met a breakpoint",
+                      "Thread 2 \"tide\" hit Breakpoint 3.1, pack (n=0) at halo.c:12\n"
+                      "Thread 2 (Thread 0x7ffff7eb2440 (LWP 4130) \"tide\"):\n"
+                      "#0  pack (n=0) at halo.c:12\n"
+                      "Thread 1 (Thread 0x7ffff7eb1000 (LWP 4121) \"tide\"):\n"
+                      "#0  main () at tide.c:40\n",
+                      "gdb breakpoint warning pid=4121", "pack@halo.c:12");
+        addReadingRow("two processes met breakpoints before either's backtrace",
+                      "Breakpoint 1, f () at a.c:1\n"
+                      "Breakpoint 2, g () at a.c:2\n"
+                      "#0  f () at a.c:1\n"
+                      "#1  main () at a.c:8\n"
+                      "#0  g () at a.c:2\n"
+                      "#1  main () at a.c:9\n",
+                      "gdb breakpoint warning; gdb breakpoint warning");
+        addReadingRow("an interruption after a breakpoint with no backtrace",
+                      "Temporary breakpoint 1, main () at tide.c:30\n"
+                      "Program received signal SIGINT, Interrupt.\n"
+                      "#0  main () at tide.c:40\n",
+                      "gdb waiting error", "main@tide.c:40");
+        addReadingRow("a breakpoint that was only set",
+                      "Breakpoint 1 at 0x401a2b: file tide.c, line 90.\n"
+                      "#0  main () at tide.c:40\n",
+                      "gdb waiting error", "main@tide.c:40");
         addReadingRow("frames of two debuggers alternate",
                       "#0  f () at a.c:1\n"
                       "#0  g () at a.c:2\n"

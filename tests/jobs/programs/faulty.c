@@ -58,7 +58,7 @@ int main(int argc, char** argv) {
     if (strcmp(fault, "kill") == 0) {
         raise(SIGKILL);
     } else if (strcmp(fault, "abort") == 0) {
-        MPI_Abort(MPI_COMM_WORLD, 3);
+        MPI_Abort(MPI_COMM_WORLD, 3); // abort
     } else if (strcmp(fault, "race") == 0) {
         add_in_two_threads();
     } else if (strcmp(fault, "deadlock") == 0) {
