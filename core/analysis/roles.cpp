@@ -61,7 +61,8 @@ private:
             failedEarlier = failedEarlier || (stance == Stance::OwnFault && !isBareAbort(report));
             if (stance == Stance::Follows && report.tool != Tool::Launcher) {
                 // A process that has called MPI_Abort is then sent SIGTERM like the rest, as its checker sees.
-                stances.spokeAsVictim = stances.spokeAsVictim || !(isValgrind(report.tool) || report.tool == Tool::Gdb);
+                const bool seenByChecker = isValgrind(report.tool) || report.tool == Tool::Gdb;
+                stances.spokeAsVictim = stances.spokeAsVictim || !seenByChecker;
                 stances.spokeOfLostPeer = stances.spokeOfLostPeer || report.signal == 0;
             }
         }

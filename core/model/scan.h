@@ -86,22 +86,22 @@ public:
     explicit ShortPrefix(std::string_view text = {}) {
         if (text.size() >= word && text.size() <= 2 * word) {
             size_ = text.size();
-            head_ = wordAt(text.data());
-            tail_ = wordAt(text.data() + size_ - word);
+            head_ = wordAt(text, 0);
+            tail_ = wordAt(text, size_ - word);
         }
     }
 
     std::size_t size() const { return size_; }
     bool starts(std::string_view text) const {
-        return text.size() >= size_ && wordAt(text.data()) == head_ && wordAt(text.data() + size_ - word) == tail_;
+        return text.size() >= size_ && wordAt(text, 0) == head_ && wordAt(text, size_ - word) == tail_;
     }
 
 private:
     static constexpr std::size_t word = 8;
 
-    static std::uint64_t wordAt(const char* bytes) {
+    static std::uint64_t wordAt(std::string_view text, std::size_t at) {
         std::uint64_t value = 0;
-        std::memcpy(&value, bytes, word);
+        std::memcpy(&value, text.data() + at, word);
         return value;
     }
 
