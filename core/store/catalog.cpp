@@ -4,6 +4,8 @@
 #include "core/model/limits.h"
 #include "core/store/packing.h"
 
+#include <algorithm>
+
 namespace rankscope {
 namespace {
 
@@ -19,11 +21,10 @@ std::uint64_t packedHash(const Item& item) {
 template <typename Item>
 template <typename Make>
 std::uint32_t Catalog::Table<Item>::intern(std::uint64_t hash, const Make& make) {
-    const auto [entry, added] = idOfHash.try_emplace(hash, static_cast<std::uint32_t>(items.size()));
-    if (added) {
+    return findOrMake(idOfHash, hash, [&] {
         items.push_back(make());
-    }
-    return entry->second;
+        return static_cast<std::uint32_t>(items.size() - 1);
+    });
 }
 
 Catalog::Catalog() {
@@ -32,26 +33,40 @@ Catalog::Catalog() {
 
 StringId Catalog::intern(std::string_view text) {
     const std::uint64_t hash = hashOf(text);
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(strings_.mutex);
     return StringId{strings_.intern(hash, [&] { return std::string(text); })};
 }
 
 FrameId Catalog::intern(const Frame& frame) {
     const std::uint64_t hash = packedHash(frame);
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(frames_.mutex);
     return frames_.intern(hash, [&] { return frame; });
 }
 
 StackId Catalog::intern(std::span<const FrameId> frames) {
     const std::uint64_t hash = hashOf({reinterpret_cast<const char*>(frames.data()), frames.size_bytes()});
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(stacks_.mutex);
     return StackId{stacks_.intern(hash, [&] { return std::vector<FrameId>(frames.begin(), frames.end()); })};
 }
 
-ReportId Catalog::intern(const Report& patterned, std::string_view originalText, std::uint64_t seen) {
+StackId Catalog::intern(std::span<const Frame> frames) {
+    std::vector<std::uint64_t> hashes(frames.size());
+    std::ranges::transform(frames, hashes.begin(), packedHash<Frame>);
+    std::vector<FrameId> ids(frames.size());
+    {
+        const std::lock_guard lock(frames_.mutex);
+        for (std::size_t i = 0; i < frames.size(); ++i) {
+            ids[i] = frames_.intern(hashes[i], [&] { return frames[i]; });
+        }
+    }
+    return intern(ids);
+}
+
+ReportId Catalog::intern(Report patterned, std::string_view originalText, std::uint64_t seen) {
     const std::uint64_t hash = packedHash(patterned);
-    const std::lock_guard lock(mutex_);
-    const ReportId id = reports_.intern(hash, [&] { return KeptReport{patterned, std::string(originalText), seen}; });
+    const std::lock_guard lock(reports_.mutex);
+    const ReportId id =
+        reports_.intern(hash, [&] { return KeptReport{std::move(patterned), std::string(originalText), seen}; });
     if (KeptReport& kept = reports_.items[id]; seen < kept.firstSeen) {
         kept.originalText = originalText;
         kept.firstSeen = seen;

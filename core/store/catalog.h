@@ -3,10 +3,11 @@
 #include "core/model/frame.h"
 #include "core/model/report.h"
 
+#include <QHash>
+
 #include <deque>
 #include <mutex>
 #include <span>
-#include <unordered_map>
 
 namespace rankscope {
 
@@ -17,6 +18,17 @@ class Unpacker;
 enum class StringId : std::uint32_t {};
 using FrameId = std::uint32_t;
 using ReportId = std::uint32_t;
+
+/// QHash keeps its entries side by side. With a node for each, a run of many distinct issues waits on memory.
+template <typename Id>
+using IdOfHash = QHash<std::uint64_t, Id>;
+
+/// The id under this hash; if there is none, the one that `make` returns is put there.
+template <typename Id, typename Make>
+Id findOrMake(IdOfHash<Id>& ids, std::uint64_t hash, const Make& make) {
+    const auto known = ids.constFind(hash);
+    return known != ids.cend() ? *known : *ids.insert(hash, make());
+}
 
 struct KeptReport {
     Report report; ///< Its messages are patterns: see splitNumbers.
@@ -33,8 +45,9 @@ public:
     StringId intern(std::string_view text);
     FrameId intern(const Frame& frame);
     StackId intern(std::span<const FrameId> frames);
+    StackId intern(std::span<const Frame> frames);
     /// Of equal reports, the text with the lowest `seen` stays.
-    ReportId intern(const Report& patterned, std::string_view originalText, std::uint64_t seen);
+    ReportId intern(Report patterned, std::string_view originalText, std::uint64_t seen);
 
     const std::string& string(StringId id) const { return strings_.items[static_cast<std::size_t>(id)]; }
     const Frame& frame(FrameId id) const { return frames_.items[id]; }
@@ -51,13 +64,13 @@ private:
     template <typename Item>
     struct Table {
         std::deque<Item> items;
-        std::unordered_map<std::uint64_t, std::uint32_t> idOfHash;
+        IdOfHash<std::uint32_t> idOfHash;
+        std::mutex mutex;
 
         template <typename Make>
         std::uint32_t intern(std::uint64_t hash, const Make& make);
     };
 
-    std::mutex mutex_;
     Table<std::string> strings_;
     Table<Frame> frames_;
     Table<std::vector<FrameId>> stacks_;

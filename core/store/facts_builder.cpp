@@ -13,11 +13,7 @@ StringId CatalogClient::intern(std::string_view text) {
     if (text.empty()) {
         return {};
     }
-    const auto [entry, added] = strings_.try_emplace(hashOf(text));
-    if (added) {
-        entry->second = catalog_.intern(text);
-    }
-    return entry->second;
+    return findOrMake(strings_, hashOf(text), [&] { return catalog_.intern(text); });
 }
 
 StackId CatalogClient::intern(std::span<const Frame> frames) {
@@ -33,16 +29,7 @@ StackId CatalogClient::intern(std::span<const Frame> frames) {
     for (const Frame& frame : frames) {
         pack(key_, frame);
     }
-    const auto [entry, added] = stacks_.try_emplace(hashOf(key_.bytes));
-    if (added) {
-        std::vector<FrameId> ids;
-        ids.reserve(frames.size());
-        for (const Frame& frame : frames) {
-            ids.push_back(catalog_.intern(frame));
-        }
-        entry->second = catalog_.intern(ids);
-    }
-    return entry->second;
+    return findOrMake(stacks_, hashOf(key_.bytes), [&] { return catalog_.intern(frames); });
 }
 
 ReportId CatalogClient::intern(const Report& report, std::string_view originalText, std::uint64_t seen,
@@ -57,13 +44,11 @@ ReportId CatalogClient::intern(const Report& report, std::string_view originalTe
         splitNumbers(i + 1 == messages ? report.messages.back() : report.messages[i], pattern_, numbers);
         key_.text(pattern_);
     }
-    const auto [entry, added] = reports_.try_emplace(hashOf(key_.bytes));
-    if (added) {
+    return findOrMake(reports_, hashOf(key_.bytes), [&] {
         Unpacker packed(key_.bytes);
-        entry->second =
-            catalog_.intern(unpackReport(packed, UINT32_MAX), originalText.substr(0, limits::originalTextBytes), seen);
-    }
-    return entry->second;
+        return catalog_.intern(unpackReport(packed, UINT32_MAX), originalText.substr(0, limits::originalTextBytes),
+                               seen);
+    });
 }
 
 FactsSink::FactsSink(CatalogClient& catalog, FileFacts& facts, std::uint64_t fileOrder, Stream label)
@@ -79,14 +64,14 @@ StackId FactsSink::intern(std::span<const Frame> frames) {
 }
 
 std::optional<StackId> FactsSink::recall(std::uint64_t textHash) {
-    const auto entry = catalog_.stackOfText.find(textHash);
-    return entry == catalog_.stackOfText.end() ? std::nullopt : std::optional(entry->second);
+    const auto entry = catalog_.stackOfText.constFind(textHash);
+    return entry == catalog_.stackOfText.cend() ? std::nullopt : std::optional(*entry);
 }
 
 void FactsSink::remember(std::uint64_t textHash, StackId stack) {
     // Each file that holds a shortened stack has to say so, whichever thread reads it.
     if (stack != shortenedStack_) {
-        catalog_.stackOfText.emplace(textHash, stack);
+        catalog_.stackOfText.insert(textHash, stack);
     }
 }
 

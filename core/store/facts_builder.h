@@ -4,6 +4,8 @@
 #include "core/store/packing.h"
 #include "core/store/store.h"
 
+#include <unordered_map>
+
 namespace rankscope {
 
 /// One thread's way into the catalog. It remembers what it has interned, so that it rarely takes the lock.
@@ -17,13 +19,13 @@ public:
     /// Appends the numbers of the report's messages to `numbers`.
     ReportId intern(const Report& report, std::string_view originalText, std::uint64_t seen, std::string& numbers);
 
-    std::unordered_map<std::uint64_t, StackId> stackOfText;
+    IdOfHash<StackId> stackOfText;
 
 private:
     Catalog& catalog_;
-    std::unordered_map<std::uint64_t, StringId> strings_;
-    std::unordered_map<std::uint64_t, StackId> stacks_;
-    std::unordered_map<std::uint64_t, ReportId> reports_;
+    IdOfHash<StringId> strings_;
+    IdOfHash<StackId> stacks_;
+    IdOfHash<ReportId> reports_;
     Packer key_;
     std::string pattern_;
 };

@@ -183,7 +183,7 @@ public:
                 stack.frames = stacks[static_cast<std::size_t>(stack.frames)];
             }
             // A text read from a log on disk replaces a stored one.
-            id = catalog.intern(report, in.text(), UINT64_MAX);
+            id = catalog.intern(std::move(report), in.text(), UINT64_MAX);
         }
     }
 
