@@ -52,7 +52,7 @@ std::optional<XmlStackMemory::Stack> XmlStackMemory::atFront(std::string_view te
     maskXmlAddresses(text.substr(0, end + stackEndTag.size()), masked_);
     const std::uint64_t hash = hashOf(masked_);
     if (const auto known = knownByHash_.find(hash); known != knownByHash_.end()) {
-        return meet(*known->second);
+        return meet(known->second);
     }
     const Stack stack{masked_.size(), countOf('\n', masked_), hash};
     constexpr std::size_t mostBytes = std::size_t{2} << 20;
@@ -60,8 +60,7 @@ std::optional<XmlStackMemory::Stack> XmlStackMemory::atFront(std::string_view te
         return stack;
     }
     knownBytes_ += sizeof(Known) + stack.bytes;
-    known_.push_back({masked_, stack});
-    return meet(*knownByHash_.emplace(hash, &known_.back()).first->second);
+    return meet(knownByHash_.emplace(hash, Known{masked_, stack}).first->second);
 }
 
 XmlStackMemory::Stack XmlStackMemory::meet(Known& known) {

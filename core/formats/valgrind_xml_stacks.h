@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <string>
 #include <unordered_map>
@@ -31,8 +30,7 @@ private:
 
     Stack meet(Known& known);
 
-    std::deque<Known> known_;
-    std::unordered_map<std::uint64_t, Known*> knownByHash_;
+    std::unordered_map<std::uint64_t, Known> knownByHash_; ///< Its entries never move, so they can be pointed to.
     std::size_t knownBytes_ = 0;
     Known* last_ = nullptr;
     std::string masked_;
