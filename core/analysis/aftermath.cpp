@@ -17,19 +17,24 @@ public:
     void mark() {
         std::vector<Failure> failures;
         forEachProcess(hits_, [&](std::span<const Hit> own) {
+            if (own.front().process == noProcess) {
+                return;
+            }
             if (Failure failure = failureOf(own); failure.aborts || !failure.faults.empty()) {
+                failure.afterOwnAbort = followsOwnAbort(failure);
+                failure.inFinalize = isInFinalize(failure);
                 failures.push_back(std::move(failure));
             }
         });
         bool anyAbort = false;
         bool anyEarlyFault = false;
         for (const Failure& failure : failures) {
-            const bool late = isInFinalize(failure) && !followsOwnAbort(failure);
+            const bool late = failure.inFinalize && !failure.afterOwnAbort;
             anyAbort = anyAbort || (failure.aborts && !failure.lostPeer && !late);
             anyEarlyFault = anyEarlyFault || (!failure.lostPeer && !late && isPlaced(failure));
         }
         for (const Failure& failure : failures) {
-            if (followsOwnAbort(failure) || ((anyAbort || anyEarlyFault) && isInFinalize(failure)) ||
+            if (failure.afterOwnAbort || ((anyAbort || anyEarlyFault) && failure.inFinalize) ||
                 (anyAbort && !failure.aborts && isCutShort(failure))) {
                 dismiss(failure);
             }
@@ -45,6 +50,8 @@ private:
         bool aborts = false;
         bool lostPeer = false;
         bool stopped = false;
+        bool afterOwnAbort = false;
+        bool inFinalize = false;
     };
 
     Stance& stanceAt(const Hit& hit) const { return stances_[static_cast<std::size_t>(&hit - hits_.data())]; }
@@ -54,7 +61,7 @@ private:
 
     Failure failureOf(std::span<const Hit> own) const {
         Failure failure{.own = own};
-        for (const Hit& hit : own.front().process == noProcess ? std::span<const Hit>{} : own) {
+        for (const Hit& hit : own) {
             const Stance stance = stanceAt(hit);
             if (stance == Stance::OwnFault) {
                 failure.faults.push_back(&hit);
@@ -162,7 +169,10 @@ private:
                 }
             }
         }
-        for (const Hit& hit : dismissedSignals_.empty() ? std::span<const Hit>{} : hits_) {
+        if (dismissedSignals_.empty()) {
+            return;
+        }
+        for (const Hit& hit : hits_) {
             if (stanceAt(hit) == Stance::Relays && dismissedSignals_.contains(reportOf(hit).signal) &&
                 (hit.process == noProcess || run_.processes[hit.process].rank == noRank)) {
                 stanceAt(hit) = Stance::Aftermath;

@@ -12,10 +12,11 @@ namespace {
 class RoleJudge {
 public:
     RoleJudge(const Run& run, std::span<const Hit> hits)
-        : run_(run), catalog_(run.store->catalog), hits_(hits), roles_(hits.size()),
-          stances_(stancesOfHits(catalog_, hits)) {
+        : run_(run), catalog_(run.store->catalog), hits_(hits), roles_(hits.size()) {
+        const std::vector<ReportId> reports = reportsAmong(catalog_, hits);
+        stances_ = stancesOfHits(catalog_, hits, reports);
         markAftermath(run, hits, stances_);
-        for (const ReportId id : reportsAmong(catalog_, hits)) {
+        for (const ReportId id : reports) {
             tools_.insert(catalog_.report(id).tool);
         }
     }

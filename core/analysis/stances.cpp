@@ -63,8 +63,8 @@ Stance stanceOf(const Report& report, bool asanRecovers) {
 
 } // namespace
 
-std::vector<Stance> stancesOfHits(const Catalog& catalog, std::span<const Hit> hits) {
-    const std::vector<ReportId> reports = reportsAmong(catalog, hits);
+std::vector<Stance> stancesOfHits(const Catalog& catalog, std::span<const Hit> hits,
+                                  std::span<const ReportId> reports) {
     const bool asanRecovers = std::any_of(reports.begin(), reports.end(), [&](ReportId id) {
         const Report& report = catalog.report(id);
         return report.tool == Tool::Asan && report.severity == Severity::Error && !report.cutOff;

@@ -17,8 +17,8 @@ enum class Stance : std::uint8_t {
     Aftermath,     ///< A failure that the end of the job brought about: see aftermath.h.
 };
 
-/// One for each hit, before anything else in the run is looked at.
-std::vector<Stance> stancesOfHits(const Catalog& catalog, std::span<const Hit> hits);
+/// One for each hit, before anything else in the run is looked at. `reports` are those among the hits.
+std::vector<Stance> stancesOfHits(const Catalog& catalog, std::span<const Hit> hits, std::span<const ReportId> reports);
 
 /// A time limit, a lack of memory, a node failure or a preemption, as a scheduler tells it.
 bool isOutsideEvent(Tool tool, std::string_view kind);
